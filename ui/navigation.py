@@ -35,7 +35,8 @@ def _asset(name: str) -> str:
 @cache
 def _style(presenting: bool) -> str:
     """On one line, which Streamlit has much less work with on every run."""
-    return " ".join(f"<style>{_asset('app.css')}</style>{projector.STYLE * presenting}".split())
+    sheets = "".join(path.read_text("utf-8") for path in sorted(ASSETS.glob("style/*.css")))
+    return " ".join(f"<style>{sheets}</style>{projector.STYLE * presenting}".split())
 
 
 def run_current_page() -> None:

@@ -2,11 +2,13 @@
 
 import { channel, spotlight } from "./channel.js";
 import { drawLabels, drawStrands } from "./edges.js";
+import { clock } from "./film.js";
 import { watchGestures } from "./gestures.js";
 import { watchKeys } from "./keys.js";
 import { load, theme } from "./libraries.js";
 import { RADIUS, drawNodes, radiusAt } from "./nodes.js";
 import { Toolbar } from "./toolbar.js";
+import { blend, ease } from "./tracks.js";
 import { askValue } from "./value_box.js";
 
 const MOST_ZOOM = 1.3;
@@ -88,6 +90,7 @@ export class Canvas {
 
     const { signal } = this.stop;
     spotlight.addEventListener("light", ({ detail }) => this.light(detail), { signal });
+    clock.addEventListener("seek", () => this.followFilm() && this.network.redraw(), { signal });
     if (this.data.slot === "graph") document.addEventListener("keydown", (e) => this.key(e), { signal });
     this.resizing = new ResizeObserver(() => {
       this.network.setSize("100%", "100%");
@@ -137,8 +140,21 @@ export class Canvas {
     if (!this.drawn || moved.length * 2 > nodes.length || moved.some((at) => !this.inView(at))) this.fit();
     if (!nodes.length) this.fit();
     this.drawn = true;
+    this.followFilm();
     this.styleEdges();
     this.network.redraw();
+  }
+
+  /** Nodes may have a look for each stop of the page's film. Returns whether any has. */
+  followFilm() {
+    const following = [...this.nodes.values()].filter(({ stops }) => stops);
+    for (const node of following) {
+      const position = Math.min(clock.position, node.stops.length - 1);
+      const [from, to, nearest] = [Math.floor, Math.ceil, Math.round].map((whole) => node.stops[whole(position)]);
+      const fill = from === to ? to.fill : blend(from.fill, to.fill, ease(position % 1));
+      Object.assign(node, { dot: undefined, pie: undefined, marked: undefined }, nearest, { fill });
+    }
+    return following.length > 0;
   }
 
   line(u, v, directed = this.data.directed) {
@@ -231,6 +247,13 @@ export class Canvas {
     this.pointed = id;
     this.styleEdges();
     this.network.redraw();
+  }
+
+  /** Pictures light what belongs to the node or the edge that is pointed at. */
+  announce(node) {
+    const names = node ? [node.name] : (this.pointed && this.edges.get(this.pointed)?.ends) || [];
+    if (`${names}` !== this.announced) spotlight.dispatchEvent(new CustomEvent("point", { detail: [...new Set(names)] }));
+    this.announced = `${names}`;
   }
 
   edgeAt(screen) {

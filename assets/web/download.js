@@ -3,7 +3,7 @@
 import { theme } from "./libraries.js";
 
 const WIDTH = 1920;
-const INK = "#1d2233";
+export const INK = "#1d2233";
 const MARGIN = 16;
 
 /** `draw` returns an SVG element, or a promise of one. */
@@ -43,7 +43,8 @@ export function tableAsSvg(original) {
   return holder.firstChild;
 }
 
-async function save(original, format) {
+/** A copy that needs no page around it: as the text of a file, and as an image. */
+export function standalone(original) {
   const svg = original.cloneNode(true);
   const [, , inner, innerHeight] = svg.getAttribute("viewBox").split(" ").map(Number);
   const [width, height] = [inner + 2 * MARGIN, innerHeight + 2 * MARGIN];
@@ -64,15 +65,23 @@ async function save(original, format) {
   }
   // XML has no way to write most control characters, which a name may hold.
   const text = new XMLSerializer().serializeToString(svg).replace(/[\x00-\x08\x0b\x0c\x0e-\x1f]/g, "\ufffd");
-  let file = new Blob([text], { type: "image/svg+xml" });
-  if (format === "PNG") {
-    const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(text)}` });
-    await image.decode();
-    const canvas = Object.assign(document.createElement("canvas"), pixels);
-    canvas.getContext("2d").drawImage(image, 0, 0);
-    file = await new Promise((resolve) => canvas.toBlob(resolve));
-  }
-  const link = { href: URL.createObjectURL(file), download: `gnn-sketchpad.${format.toLowerCase()}` };
+  const image = async () => {
+    const made = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(text)}` });
+    return made.decode().then(() => made);
+  };
+  return { text, image, pixels };
+}
+
+async function save(original, format) {
+  const { text, image, pixels } = standalone(original);
+  if (format === "SVG") return offer(new Blob([text], { type: "image/svg+xml" }), "svg");
+  const canvas = Object.assign(document.createElement("canvas"), pixels);
+  canvas.getContext("2d").drawImage(await image(), 0, 0);
+  canvas.toBlob((file) => offer(file, "png"));
+}
+
+export function offer(file, extension) {
+  const link = { href: URL.createObjectURL(file), download: `gnn-sketchpad.${extension}` };
   Object.assign(document.createElement("a"), link).click();
   setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
 }

@@ -28,6 +28,7 @@ export function watchGestures(surface, canvas) {
     surface.title = now.node?.name ?? "";
     const forEdges = !press && !now.node && ["select", "erase"].includes(canvas.tool);
     canvas.pointAt(forEdges ? canvas.edgeAt(now.screen) : undefined);
+    canvas.announce(press ? null : now.node);
     surface.classList.toggle("over-node", Boolean(now.node ?? canvas.pointed));
     if (!press) return;
     press.moved ||= Math.hypot(now.screen.x - press.screen.x, now.screen.y - press.screen.y) > TAP_SLOP;
@@ -55,7 +56,7 @@ export function watchGestures(surface, canvas) {
 
   // Only by the time of the click has the browser finished moving the focus.
   surface.addEventListener("click", () => canvas.editValue(tappedEdge));
-  surface.addEventListener("pointerleave", () => canvas.pointAt(undefined));
+  surface.addEventListener("pointerleave", () => (canvas.pointAt(undefined), canvas.announce(null)));
   surface.addEventListener("pointercancel", drop, true);
   // The wheel scrolls the page. With Ctrl, which a trackpad's pinch also sends, it zooms.
   surface.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), true);

@@ -1,12 +1,13 @@
 // Shows markup made in Python, and perhaps a Plotly chart under it.
 //
-// An element with data-event sends that event when clicked. One with data-light lights up those
-// nodes while pointed at. Elements that share a data-term light up together.
+// An element with data-event sends that event when clicked.
 // A slider with data-scrub gives each element with data-frames its attributes for that position.
 
 import { channel, spotlight } from "./channel.js";
 import { chartAsSvg, downloadButtons, tableAsSvg } from "./download.js";
+import { Film } from "./film.js";
 import { load, theme } from "./libraries.js";
+import { Pointing } from "./pointing.js";
 
 const ACTIVE = "[data-event]";
 const SLIDER = "[data-scrub]";
@@ -27,6 +28,9 @@ export class Picture {
     host.className = "view";
     this.markup = host.appendChild(document.createElement("div"));
     this.markup.className = "stack";
+    this.pointing = new Pointing(this.markup);
+    this.stop = new AbortController();
+    spotlight.addEventListener("point", ({ detail }) => this.pointing.atNodes(detail), { signal: this.stop.signal });
     this.frame = host.appendChild(Object.assign(document.createElement("div"), { className: "figure" }));
     this.chart = this.frame.appendChild(document.createElement("div"));
     this.frame.append(downloadButtons(() => chartAsSvg(this.figure)));
@@ -45,10 +49,10 @@ export class Picture {
     });
     host.addEventListener("input", ({ target }) => target.matches(SLIDER) && this.scrub(target.value));
     for (const name of ["pointerover", "focusin"]) {
-      host.addEventListener(name, ({ target }) => this.pointAt(target));
+      host.addEventListener(name, ({ target }) => this.pointing.at(target));
     }
     for (const name of ["pointerleave", "focusout"]) {
-      host.addEventListener(name, () => this.pointAt(host));
+      host.addEventListener(name, () => this.pointing.at(host));
     }
     this.resizing = new ResizeObserver(() => {
       const width = this.chart.clientWidth;
@@ -66,8 +70,8 @@ export class Picture {
   }
 
   replaceMarkup(html) {
-    const controls = () => [...this.markup.querySelectorAll(ACTIVE)];
-    const name = (element) => element.getAttribute("aria-label") ?? element.dataset.event;
+    const controls = () => [...this.markup.querySelectorAll(`${ACTIVE}, .transport > *`)];
+    const name = (element) => element.getAttribute("aria-label") ?? element.dataset.event ?? element.dataset.do;
     const focused = controls().find((element) => element === document.activeElement);
     const scrolled = innerWidth <= 640 ? this.markup.querySelector(".figure:has(> .wide)")?.scrollLeft : 0;
     const focusVisible = focused?.matches(":focus-visible");
@@ -84,11 +88,18 @@ export class Picture {
       frame.scrollLeft = scrolled ?? (frame.querySelector(".tree") ? (frame.scrollWidth - frame.clientWidth) / 2 : 0);
     }
     this.readFrames();
+    this.loadFilm(this.markup.querySelector("[data-film]"));
     if (focused) controls().find((other) => name(other) === name(focused))?.focus({ preventScroll: true, focusVisible });
     // What a click opens may lie below a tall picture.
     if (this.clicked) this.markup.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
     this.clicked = false;
-    this.pointAt(this.host);
+    this.pointing.at(this.host);
+  }
+
+  loadFilm(root) {
+    if (root) return (this.film ??= new Film(this.host)).load(root);
+    this.film?.destroy();
+    this.film = undefined;
   }
 
   /** The slider stays where the user left it, while the picture under it changes. */
@@ -152,24 +163,14 @@ export class Picture {
     this.clicked = Boolean(event);
   }
 
-  pointAt(target) {
-    const term = target.closest("[data-term]")?.dataset.term;
-    for (const element of this.markup.querySelectorAll("[data-term]")) {
-      element.classList.toggle("pointed", element.dataset.term === term);
-    }
-    const nodes = target.closest("[data-light]")?.dataset.light;
-    if (nodes !== this.lighting) {
-      spotlight.dispatchEvent(new CustomEvent("light", { detail: JSON.parse(nodes ?? "null") }));
-    }
-    this.lighting = nodes;
-  }
-
   purge() {
     if (this.chart.data) Plotly.purge(this.chart);
   }
 
   destroy() {
-    this.pointAt(this.host);
+    this.pointing.at(this.host);
+    this.stop.abort();
+    this.loadFilm(null);
     this.resizing.disconnect();
     this.purge();
   }

@@ -90,6 +90,7 @@ class User:
 
     def __init__(self, browser, address, width=1366, height=768, **options):
         self.address = address
+        options = {"reduced_motion": "reduce", **options}  # a film that plays keeps a core busy
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.requests, self.errors = [], []
         self.use(self.context.new_page())
@@ -182,6 +183,17 @@ class User:
 
     def slide(self, label, key):
         return self.do(lambda: self.page.get_by_role("slider", name=label).press(key))
+
+    def scrub(self, position):
+        """Drag a film's slider. The server hears nothing of it, so there is nothing to wait for."""
+        self.page.locator(".transport input").evaluate(
+            """(slider, position) => {
+                slider.value = position;
+                slider.dispatchEvent(new Event("input", { bubbles: true }));
+            }""",
+            position,
+        )
+        return self
 
     def toggle(self, label, nth=0):
         return self.do(self.page.get_by_text(label, exact=True).nth(nth).click)

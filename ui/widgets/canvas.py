@@ -45,6 +45,7 @@ class Look:
     tool: str = ""  # switched to when the page starts to ask for it
     edge_styles: Sequence[tuple[Any, ...]] = ()  # (u, v, style); a pair with no edge is drawn too
     data: Sequence[Graph] = ()  # in a graph task, the set that the page learns from
+    stops: Sequence["Look"] = ()  # the nodes' colours and marks at each stop of the page's film
 
 
 def focus_looks(verdict: Verdict, swatch: Callable[[int], Swatch]) -> dict[Slot, Look]:
@@ -102,6 +103,18 @@ def _style(swatch: Swatch) -> dict[str, str]:
     return {"fill": swatch.fill, "ink": ink_on(swatch.fill), "letter": swatch.letter}
 
 
+def _colouring(look: Look, index: int, paint: Swatch) -> dict[str, Any]:
+    swatch = look.swatch(index) if look.swatch else paint
+    # Where the fill means something else, a dot keeps the paint in sight.
+    dot = look.dot(index) if look.dot else None if paint in (swatch, GREY) else paint
+    marks = {
+        "dot": dot and dot.fill,
+        "pie": look.pie and look.pie(index),
+        "marked": index in look.marked,
+    }
+    return _style(swatch) | {name: mark for name, mark in marks.items() if mark}
+
+
 def canvas(sketch: Sketch, slot: Slot, look: Look, height: int, pair: bool = False) -> None:
     graph, indices = sketch.graph_in(slot), shown_indices(sketch, slot)
     shown = shown_graph(sketch, slot, indices)
@@ -112,20 +125,15 @@ def canvas(sketch: Sketch, slot: Slot, look: Look, height: int, pair: bool = Fal
     for index, node, (x, y), paint in zip(
         indices.tolist(), shown.names, shown.positions.tolist(), input_swatches(shown), strict=True
     ):
-        swatch = look.swatch(index) if look.swatch else paint
-        dot = look.dot(index) if look.dot else None if paint in (swatch, GREY) else paint
         extras = {
-            # Where the fill means something else, a dot keeps the paint in sight.
-            "dot": dot and dot.fill,
             "atom": atoms and atoms[len(nodes)],
-            "pie": (look.pie and look.pie(index)) or None,
+            "stops": [_colouring(stop, index, paint) for stop in look.stops] or None,
             "selected": index in look.selected or None,
-            "marked": index in look.marked or None,
             "faded": (lit is not None and index not in lit) or None,
             "group": None if look.paint_groups is None else int(look.paint_groups[index]),
         }
         present = {key: value for key, value in extras.items() if value is not None}
-        nodes.append({"name": node, "x": x, "y": y, **_style(swatch), **present})
+        nodes.append({"name": node, "x": x, "y": y, **_colouring(look, index, paint), **present})
     present_indices = set(indices.tolist())
     caption = _caption(graph, shown, f"Your graph {'AB'[SLOTS.index(slot)]}" * pair)
     together = [sketch.graph_in(each) for each in SLOTS] if pair else [graph]

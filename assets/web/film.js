@@ -1,0 +1,138 @@
+// Plays a film from ui/views/film.py. Playing, stepping and scrubbing ask nothing of the server.
+
+import { channel } from "./channel.js";
+import { Track } from "./tracks.js";
+import { record } from "./video.js";
+
+const LONGEST_FRAME = 0.1; // seconds; after a stall, the film goes on from where it was
+const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** Where the page's film is. The canvases follow it. */
+export const clock = Object.assign(new EventTarget(), { position: 0 });
+
+export class Film {
+  position = 0;
+  goal = null; // the position that it is moving to
+  stop = new AbortController();
+
+  constructor(host) {
+    const options = { signal: this.stop.signal };
+    host.addEventListener("click", ({ target }) => this.press(target.closest("[data-do]")), options);
+    host.addEventListener("input", ({ target }) => target === this.slider && this.scrub(+target.value), options);
+    host.addEventListener("keydown", (event) => event.target === this.slider && this.key(event), options);
+    for (const name of ["pointerdown", "focusin"]) {
+      addEventListener(name, ({ target }) => host.contains(target) || this.report(), { ...options, capture: true });
+    }
+  }
+
+  /** Take over new markup. The same film goes on from where it is, so an edit shows at once. */
+  load(root) {
+    const [before, script] = [this.script, JSON.parse(root.dataset.film)];
+    delete root.dataset.film;
+    Object.assign(this, { root, script, tracks: Track.allIn(root), last: script.stops.length - 1 });
+    this.slider = root.querySelector(".transport input");
+    if (script.name !== before?.name) {
+      const plays = script.autoplay && !calm.matches;
+      this.position = plays ? 0 : script.at;
+      this.moveTo(plays ? script.at : null, plays);
+    } else if (script.at !== before.at && script.at !== this.reported) {
+      if (this.playing) this.goal = script.at;
+      else this.position = script.at;
+    }
+    this.reported = undefined;
+    this.position = Math.min(this.position, this.last);
+    this.moveTo(this.goal && Math.min(this.goal, this.last), this.playing);
+    this.seek(this.position);
+  }
+
+  press(button) {
+    const action = button?.dataset.do;
+    if (!action || this.recording) return;
+    this.touched = true;
+    if (action === "record") return void this.record(button);
+    if (action !== "play") return this.step(action === "step" ? 1 : -1);
+    if (this.playing) return this.moveTo(null);
+    if (this.position === this.last) this.seek(0);
+    this.moveTo(this.last, true);
+  }
+
+  key(event) {
+    if (!KEYS[event.key]) return;
+    event.preventDefault();
+    this.scrub(this.nextStop(KEYS[event.key], this.position));
+  }
+
+  scrub(position) {
+    this.touched = true;
+    this.moveTo(null);
+    this.seek(position);
+  }
+
+  nextStop(way, from) {
+    return Math.max(0, Math.min(this.last, way > 0 ? Math.floor(from) + 1 : Math.ceil(from) - 1));
+  }
+
+  /** A step on is played, and a step back is taken at once. */
+  step(way) {
+    const from = this.goal === null || this.playing ? this.position : this.goal;
+    this.scrub(way > 0 && !calm.matches ? from : this.nextStop(way, from));
+    if (way > 0 && !calm.matches) this.moveTo(this.nextStop(way, from));
+  }
+
+  /** Set off for a position or, given null, halt. */
+  moveTo(goal, playing = false) {
+    Object.assign(this, { goal, playing });
+    this.root.querySelector("[data-do=play]").textContent = playing ? "Pause" : "Play";
+    cancelAnimationFrame(this.frame);
+    if (goal === null) return;
+    let [then, position] = [undefined, this.position];
+    const frame = (now) => {
+      position = Math.min(this.goal, this.after(position, Math.min((now - (then ?? now)) / 1000, LONGEST_FRAME)));
+      then = now;
+      this.seek(calm.matches ? Math.floor(position) : position);
+      if (position < this.goal) this.frame = requestAnimationFrame(frame);
+      else this.moveTo(null);
+    };
+    this.frame = requestAnimationFrame(frame);
+  }
+
+  after(position, seconds) {
+    return Math.min(this.last, position + seconds / this.script.stops[this.nextStop(1, position)].seconds);
+  }
+
+  seek(position) {
+    clock.position = this.position = position;
+    for (const track of this.tracks) track.seek(position);
+    const [{ name }, output] = [this.script.stops[Math.round(position)], this.slider.nextElementSibling];
+    this.slider.value = position;
+    if (output.textContent !== name) output.textContent = this.slider.ariaValueText = name;
+    clock.dispatchEvent(new Event("seek"));
+  }
+
+  /** Once the user turns to something else, links and other pages should know where they stopped. */
+  report() {
+    const at = Math.round(this.position);
+    const { choices } = this.script.stops[at];
+    if (!this.touched || this.playing || at === this.script.at || !Object.keys(choices).length) return;
+    Object.assign(this, { touched: false, reported: at });
+    channel.send({ do: "set", changes: choices });
+  }
+
+  async record(button) {
+    const [position, label] = [this.position, button.textContent];
+    this.moveTo(null);
+    [this.recording, button.textContent] = [true, "Recording…"];
+    try {
+      await record(this);
+    } finally {
+      [this.recording, button.textContent] = [false, label];
+      if (!this.stop.signal.aborted) this.seek(Math.min(position, this.last));
+    }
+  }
+
+  destroy() {
+    this.stop.abort();
+    cancelAnimationFrame(this.frame);
+  }
+}
