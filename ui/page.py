@@ -21,7 +21,7 @@ from ui.views.own_layers import missing_layers
 from ui.widgets.browser import end_run, show, show_problem
 from ui.widgets.canvas import Look, canvas
 from ui.widgets.dialogs import dialog_button, open_dialog
-from ui.widgets.editor import editor
+from ui.widgets.editor import editor, problem_or_notice
 from ui.widgets.needs import NothingToShow
 from ui.widgets.recent import offers
 from ui.work.state import Sketch, current_sketch
@@ -65,30 +65,23 @@ def close_page(sketch: Sketch, pair: bool = False, look: Look | None = None) -> 
 
 
 @contextmanager
-def beside_canvas(sketch: Sketch, topic: str, pair: bool = False) -> Iterator[dict[Slot, Look]]:
+def beside_canvas(
+    sketch: Sketch, topic: str, pair: bool = False, share: float | None = None
+) -> Iterator[dict[Slot, Look]]:
     """Write the answer inside this block, and say there how each canvas should look.
 
     The canvases are drawn afterwards, even if there is no answer, so that the graph can be mended.
+    Together they take `share` per cent of the width.
     """
     slots = SLOTS if pair else SLOTS[:1]
+    share = share or (59 if pair else 40)
     *left, right = st.container(key="beside").columns(
-        [29.5, 29.5, 41] if pair else [40, 60], gap="small" if pair else "medium"
+        [*(share / len(slots) for _ in slots), 100 - share], gap="small" if pair else "medium"
     )
     looks = {slot: Look() for slot in slots}
-    # Beside the canvas and not above it, so that the canvas never moves under the hand.
-    with right.container(key="checked"):
-        missing = missing_layers(sketch.document)
-        if (feedback := feedback_markup(sketch) or offers(sketch)) or missing:
-            show("feedback", feedback, missing)
-    with right:
-        try:
-            yield looks
-        except NothingToShow as waiting:
-            sketch.screen.playing = None
-            show("waiting", answer(str(waiting)))
-        except InputError as error:
-            sketch.screen.playing = None
-            show_problem("no-answer", str(error))
+    # Feedback is beside the canvas and not above it, so that the canvas never moves under the hand.
+    with right, _answering(sketch):
+        yield looks
     for slot, column in zip(slots, left, strict=True):
         with column:
             height = (370 if pair else 410) - 50 * bool(sketch.work.lesson)
@@ -96,8 +89,42 @@ def beside_canvas(sketch: Sketch, topic: str, pair: bool = False) -> Iterator[di
             canvas(sketch, slot, looks[slot], height, pair)
             with st.container(key=f"editor-{slot}"):
                 editor(sketch, slot, pair, looks[slot].data)
+    with right:
+        _explanation(sketch, topic)
+    close_page(sketch, pair, looks["graph"])
+
+
+@contextmanager
+def without_canvas(sketch: Sketch, topic: str) -> Iterator[None]:
+    """For an answer that no drawing bears on. It takes the whole width."""
+    with st.container(key="whole"):
+        with st.container():
+            problem_or_notice(sketch, "graph")
+        with _answering(sketch):
+            yield
+        _explanation(sketch, topic)
+    close_page(sketch)
+
+
+@contextmanager
+def _answering(sketch: Sketch) -> Iterator[None]:
+    """Feedback first, and a sentence in place of an answer that cannot be given."""
+    with st.container(key="checked"):
+        missing = missing_layers(sketch.document)
+        if (feedback := feedback_markup(sketch) or offers(sketch)) or missing:
+            show("feedback", feedback, missing)
+    try:
+        yield
+    except NothingToShow as waiting:
+        sketch.screen.playing = None
+        show("waiting", answer(str(waiting)))
+    except InputError as error:
+        sketch.screen.playing = None
+        show_problem("no-answer", str(error))
+
+
+def _explanation(sketch: Sketch, topic: str) -> None:
     if sketch.offers("explanation", "How it works"):
-        folded = right.expander("How it works", key=f"explanation {topic}", on_change="rerun")
+        folded = st.expander("How it works", key=f"explanation {topic}", on_change="rerun")
         if folded.open:
             folded.markdown((ASSETS / "explanations" / f"{topic}.md").read_text("utf-8"))
-    close_page(sketch, pair, looks["graph"])

@@ -41,11 +41,7 @@ def editor(sketch: Sketch, slot: Slot, pair: bool, data: Sequence[Graph] = ()) -
     pasted = sketch.screen.pasted.get(slot)
     typed = pasted or draft
     with st.container():
-        first = slot == "graph" and not sketch.screen.dialog
-        if problem := (first and sketch.problem) or (typed and typed.refusal):
-            show_problem(f"problem-{slot}", problem)
-        elif first and sketch.notice:
-            show("notice", el("p", sketch.notice, class_="warning", role="status"))
+        problem_or_notice(sketch, slot, typed.refusal if typed else "")
     if pasted:
         smiles_box(sketch, slot)
     else:
@@ -72,6 +68,15 @@ def editor(sketch: Sketch, slot: Slot, pair: bool, data: Sequence[Graph] = ()) -
         with control_row():
             features_menu(sketch, pair)
             edge_input_menu(sketch, pair)
+
+
+def problem_or_notice(sketch: Sketch, slot: Slot, refusal: str = "") -> None:
+    """What came of the last action, unless a dialog is there to say it."""
+    first = slot == "graph" and not sketch.screen.dialog
+    if problem := (first and sketch.problem) or refusal:
+        show_problem(f"problem-{slot}", problem)
+    elif first and sketch.notice:
+        show("notice", el("p", sketch.notice, class_="warning", role="status"))
 
 
 def _typed_edges(sketch: Sketch, slot: Slot, draft: _Draft | None) -> None:
