@@ -8,6 +8,7 @@ from markupsafe import Markup
 from scipy.spatial import KDTree
 
 from gnn_core.figures.atoms import atom_labels, input_swatches
+from gnn_core.figures.bows import bows, ends_of
 from gnn_core.figures.edge_styles import MOST_LABELLED, EdgeScale, EdgeStyle
 from gnn_core.figures.markup import el, join, label, line, svg
 from gnn_core.figures.theme import GREY, INK, PAPER, Swatch, ink_on
@@ -48,22 +49,26 @@ def edge_paths(
     edges: Any,
     radius: float,
     directed: bool = False,
-    bow: float = 0,
+    bow: Any = 0,
     **attributes: Any,
 ) -> Markup:
-    """All the edges as one path, with loops and arrowheads."""
+    """All the edges as one path, with loops and arrowheads. Each bows round nodes in its way."""
+    return _paths(points, edges, radius, directed, bows(points, edges, radius, bow), **attributes)
+
+
+def _paths(
+    points: Floats, edges: Any, radius: float, directed: bool, bent: Floats, **attributes: Any
+) -> Markup:
     strokes = []
-    ends = points.view(np.complex128).ravel()[np.reshape(edges, (-1, 2)).astype(int)]
-    for start, end in ends.tolist():
-        if start == end:
-            strokes.append(f"M{_xy(start)}a{radius:.1f} {radius:.1f} 0 1 1 .1 -.1")
+    for (start, end), bow in zip(ends_of(points, edges).tolist(), bent.tolist(), strict=True):
+        if start == end:  # up and to the right
+            size = f"{0.78 * radius:.1f}"
+            strokes.append(f"M{_xy(start + 0.16 * radius * (1 - 1j))}a{size} {size} 0 1 1 .1 .1")
             continue
-        heading = (end - start) / abs(end - start)
+        via = start + (end - start) * (0.5 + 1j * bow)
+        heading = (end - via) / abs(end - via)
         tip = end - radius * heading
-        middle = (start + tip) / 2 + 1j * bow * (end - start)
-        strokes.append(
-            f"M{_xy(start)}Q{_xy(middle)} {_xy(tip)}" if bow else f"M{_xy(start)}L{_xy(tip)}"
-        )
+        strokes.append(f"M{_xy(start)}" + (f"Q{_xy(via)} " if bow else "L") + _xy(tip))
         if directed:
             left, right = (tip - heading * min(radius, 8) * (1 + turn) for turn in (0.5j, -0.5j))
             strokes.append(f"M{_xy(left)}L{_xy(tip)}L{_xy(right)}")
