@@ -1,6 +1,8 @@
 """Numbers and lists as people write them."""
 
+import re
 from collections.abc import Iterable, Sequence
+from os.path import commonprefix
 
 _COUNT_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
@@ -99,3 +101,37 @@ def percent(share: float) -> str:
 
 def shorten(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def short_names(names: Iterable[str], most: int) -> dict[str, str]:
+    """Each name in `most` characters, or in as few more as it takes to keep them all distinct.
+
+    Names that begin alike lose their middles instead of their ends.
+
+    >>> list(short_names(["Person 1", "Person 10", "Valjean", "Eve"], 6).values())
+    ['Per…1', 'Per…10', 'Valje…', 'Eve']
+    """
+    distinct = list(dict.fromkeys(names))
+    while len(set((short := _telling_parts(distinct, most)).values())) < len(distinct):
+        most += 1
+    return {name: short[name] for name in distinct}
+
+
+def _telling_parts(names: Sequence[str], most: int) -> dict[str, str]:
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(name[: most - 1], []).append(name)
+    short = {name: shorten(name, most) for name in names}
+    for group in alike.values():
+        if len(group) == 1 or most < 3 or max(map(len, group)) <= most:
+            continue
+        shared = commonprefix(group)
+        # A number is read whole, if there is room for it.
+        whole = re.sub(r"\d+$", "", shared)
+        start = len(whole if max(map(len, group)) - len(whole) <= max(most - 2, 2) else shared)
+        ends = _telling_parts([name[start:] for name in group], max(most - 2, 2))
+        head = shared[: most - 1 - max(map(len, ends.values()))].rstrip()
+        for name in group:
+            if len(name) > most and name[start:]:
+                short[name] = f"{head}…{ends[name[start:]].lstrip(' …')}"
+    return short

@@ -1,6 +1,7 @@
 """A computation tree as SVG, with the network's value at each of its nodes."""
 
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,15 @@ from gnn_core.figures.markup import el, join, label, svg
 from gnn_core.figures.theme import ACCENT, ALERT, INK, PAPER, ClassColours, heat, ink_on
 from gnn_core.figures.tree_layout import Shown, lay_out
 from gnn_core.graph.columns import Floats
-from gnn_core.words import listing, number, plural, shorten, vector
+from gnn_core.graph.layout import MAX_DRAWN_NODES
+from gnn_core.words import listing, number, plural, short_names, shorten, vector
 
 GUTTER = 42  # for the layers' names
 COLUMN = 41
 MOST_NUMBERS = 4  # a longer vector is drawn as a strip of colour
 LINE = 12.5
+
+Shortened = Callable[[int], dict[str, str]]  # the names, in at most this many characters
 
 
 def tree_picture(
@@ -45,6 +49,9 @@ def tree_picture(
             spare / max(len(rows) - 1, 1), 24 if tree.forest.neighbours.kinds is None else 36, 90
         )
     )
+    # Distinct from the names on the canvas too, and so from those in a tree beside this one.
+    names = [name for row in rows for node in row for name in node.names[:1]]
+    short = cache(partial(short_names, [*names, *tree.forest.graph.names[:MAX_DRAWN_NODES]]))
     shapes, on_edges, nodes, y = [], [], [], radius + 12
     for row, under in zip(rows, below, strict=True):
         depth = row[0].tree.depth
@@ -70,7 +77,7 @@ def tree_picture(
             if not node.more:
                 is_last = [len(node.path) + 1 == len(path) for path in (opened, marked)]
                 rings = node.to_opened and is_last[0], node.to_marked and is_last[1]
-                parts = [_node(node, x, y, radius, room, colours, *rings)]
+                parts = [_node(node, x, y, radius, room, colours, short, *rings)]
                 if values is not None:
                     parts.append(_value(values[depth], node.tree.index, x, y + radius + 4, room))
                 if node.shut:
@@ -131,12 +138,13 @@ def _node(
     radius: float,
     room: float,
     colours: ClassColours,
+    short: Shortened,
     opened: bool,
     marked: bool,
 ) -> Markup:
     swatch = colours.at(node.tree.depth, node.tree.index)
     size = 0.92 * radius
-    name = _name(node.names, int(np.clip((room - 12) / (0.55 * size), 3, 16)))
+    name = _name(node.names, int(np.clip((room - 12) / (0.55 * size), 3, 16)), short)
     half = max(radius, 0.27 * size * _length(name) + 6)
     corner = min(half, max(radius, room / 2 - 10))  # for marks, clear of the next node's
 
@@ -146,9 +154,7 @@ def _node(
 
     parts = [
         outline(5.5, fill=ACCENT, fill_opacity=0.35) if opened else None,
-        outline(2.5, fill="none", stroke=ALERT, stroke_width=2.5, class_="mark")
-        if marked
-        else None,
+        outline(4, fill="none", stroke=ALERT, stroke_width=2.5, class_="mark") if marked else None,
         outline(0, fill=swatch.fill),
         label(x, y, name, size, fill=ink_on(swatch.fill), font_weight=600),
         label(x - corner - 2 - 3 * (opened or marked), y - radius, swatch.letter, 9.5, True)
@@ -162,19 +168,20 @@ def _node(
     return join(parts)
 
 
-def _name(names: Sequence[str], most: int) -> str:
+def _name(names: Sequence[str], most: int, short: Shortened) -> str:
     """A fold names its nodes as far as they fit: "1 ×3" would read as node 1 three times.
 
-    >>> _name(["1", "2", "4"], 4), _name(["10", "20", "40"], 4), _name(["Valjean"], 4)
-    ('1,2,4', '10,…', 'Val…')
+    >>> folds = ["1", "2", "4"], ["10", "20", "40"], ["Valjean"]
+    >>> [_name(names, 4, partial(short_names, names)) for names in folds]
+    ['1,2,4', '10,…', 'Val…']
     """
     if len(names) == 1:
-        return shorten(names[0], most)
+        return short(most)[names[0]]
     for kept in range(min(len(names), most), 0, -1):
         text = ",".join([*names[:kept], *["…"] * (kept < len(names))])
         if _length(text) <= most:
             return text
-    return shorten(names[0], max(most - 2, 2)) + ",…"
+    return short(max(most - 2, 2))[names[0]] + ",…"
 
 
 def _length(text: str) -> float:
