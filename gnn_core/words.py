@@ -125,7 +125,7 @@ def _telling_parts(names: Sequence[str], most: int) -> dict[str, str]:
     for group in alike.values():
         if len(group) == 1 or most < 3 or max(map(len, group)) <= most:
             continue
-        shared = commonprefix(group)
+        shared = commonprefix(group)  # noqa: RUF071 (these are no paths)
         # A number is read whole, if there is room for it.
         whole = re.sub(r"\d+$", "", shared)
         start = len(whole if max(map(len, group)) - len(whole) <= max(most - 2, 2) else shared)
