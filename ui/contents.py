@@ -1,7 +1,12 @@
-"""The pages, in teaching order."""
+"""The pages, in teaching order, and the example that each opens on."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
+from gnn_core.graph import Graph
+from gnn_core.graph.examples import example, example_pair, side_by_side
 from ui import ROOT
 
 # Each address equals its file's name, which is all that a cold server knows of a deep link.
@@ -27,6 +32,21 @@ SECTIONS = {
     },
 }
 PAGES = {name: title for section in SECTIONS.values() for name, title in section.items()}
+
+# Until the user has a graph of their own. Any other page has the five nodes.
+_EXAMPLES: dict[str, Callable[[], Graph]] = {
+    "embeddings": lambda: example("karate"),
+    "aggregators": lambda: side_by_side(example_pair("proportions")),
+    **dict.fromkeys(
+        ("heads", "splits", "training", "compare"),
+        lambda: replace(example("karate"), features="identity"),
+    ),
+}
+
+
+@cache
+def example_for(page: str) -> Graph:
+    return _EXAMPLES[page]() if page in _EXAMPLES else example("five")
 
 
 def page_file(name: str) -> Path:

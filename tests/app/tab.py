@@ -8,6 +8,8 @@ from streamlit.testing.v1 import AppTest
 
 from ui import ROOT
 from ui.contents import page_file
+from ui.work.desk import Desk
+from ui.work.state import Sketch
 
 # As text, because AppTest would run a page beside app.py directly, and not through it.
 APP = (ROOT / "app.py").read_text()
@@ -21,13 +23,18 @@ class Shelf:
 
 
 class Tab:
-    def __init__(self, shelf=None, **query):
+    def __init__(self, shelf=None, on_examples=False, **query):
+        """Unless it is `on_examples`, as a real visitor is, every page has the five nodes."""
         self.shelf, self.open, self.held = shelf or Shelf(), None, {}
+        self.on_examples = on_examples
         self.connect(query)
 
     def connect(self, query=None, page="home", **waiting):
         """Start a session."""
         self.app, self.posted = AppTest.from_string(APP, default_timeout=60), 0
+        if not self.on_examples:
+            self.app.session_state["sketch"] = sketch = Sketch()
+            sketch.desk = Desk(sketch.desk.start)
         self.app.query_params.update(query or {})
         self.app.run()
         works = self.shelf.works | self.held

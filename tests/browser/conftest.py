@@ -4,6 +4,10 @@ import pytest
 from driver import User, find_chromium, launch, serve
 from playwright.sync_api import sync_playwright
 
+from gnn_core.cli import OPEN_VARIABLE
+from gnn_core.experiment import Experiment
+from gnn_core.saving import to_json
+
 
 @pytest.fixture(scope="session")
 def browser():
@@ -15,8 +19,11 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser):
-    with serve() as address:
+def server(browser, tmp_path_factory):
+    """It is given the five nodes as a file, so that no page swaps them for its own example."""
+    file = tmp_path_factory.mktemp("server") / "five.json"
+    file.write_bytes(to_json(Experiment()))
+    with serve(variables={OPEN_VARIABLE: str(file)}) as address:
         yield address
 
 

@@ -47,7 +47,7 @@ def free_port():
 
 
 @contextmanager
-def serve(command=None, port=None, cwd=ROOT, path="", script="app.py"):
+def serve(command=None, port=None, cwd=ROOT, path="", script="app.py", variables=None):
     """Yields the address of a new server. `command` is what comes before `--port`."""
     port = port or free_port()
     command = command or [sys.executable, "-m", "streamlit", "run", script]
@@ -56,6 +56,7 @@ def serve(command=None, port=None, cwd=ROOT, path="", script="app.py"):
         "STREAMLIT_SERVER_HEADLESS": "true",
         "STREAMLIT_BROWSER_GATHER_USAGE_STATS": "false",
         "STREAMLIT_LOGGER_LEVEL": "warning",
+        **(variables or {}),
     }
     if "run" in command:
         options = [f"--server.port={port}", "--server.address=127.0.0.1"]

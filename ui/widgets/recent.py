@@ -14,7 +14,6 @@ from ui.widgets.controls import control_row
 from ui.work.desk import Desk
 from ui.work.packed import Label, pack
 from ui.work.state import Sketch
-from ui.work.work import Work
 
 FORGET = "Forget my work on this computer"
 
@@ -82,7 +81,7 @@ def your_work(sketch: Sketch) -> None:
     with control_row():
         if st.button("Start a new graph", icon=":material/add:"):
             with sketch.switching() as desk:
-                desk.open(Work(desk.start.changed({"page": sketch.view.page})))
+                desk.open(desk.new_work(sketch.view.page))
         if st.button(FORGET, type="tertiary"):
             sketch.screen.dialog = "Forget", "graph"
 
@@ -96,6 +95,6 @@ def forget_work(sketch: Sketch) -> None:
     with control_row():
         if st.button("Forget everything", type="primary"):
             with sketch.switching() as desk:
-                sketch.desk = Desk(desk.start, forgets=True)
+                sketch.desk = Desk(desk.start, desk.on_examples, forgets=True)
         if st.button("Keep it"):
             sketch.screen.dialog = None

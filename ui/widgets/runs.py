@@ -53,8 +53,8 @@ def watch_training(sketch: Sketch, problem: Problem) -> tuple[History, int]:
         nonlocal record
         kept = sketch.document.run
         if history.started and history.record is not record:
-            replaces_another = kept is not None and kept.record is not record
-            sketch.work.keep_run(TrainedRun(record := history.record, settings), replaces_another)
+            is_new = kept is None or kept.record is not record
+            sketch.work.keep_run(TrainedRun(record := history.record, settings), is_new)
         sketch.choose({"epoch": epoch, "trained": True})
 
     def reset() -> None:

@@ -20,14 +20,19 @@ class Progress:
 
 
 class Desk:
-    def __init__(self, start: Scene, forgets: bool = False) -> None:
-        self.start = start
+    def __init__(self, start: Scene, on_examples: bool = False, forgets: bool = False) -> None:
+        self.start, self.on_examples = start, on_examples
         self.forgetting = secrets.token_hex(4) if forgets else None  # has the device wipe itself
-        self.current = Work(start)
+        self.current = self.new_work()
         self.back: Work | None = None  # where Leave and “Back to your work” lead
         self.progress = Progress()
         self.left: dict[str, Packed] = {}  # by id, the latest last
         self.recent: dict[str, tuple[Label, float]] = {}  # the device's work, with its time
+
+    def new_work(self, page: str | None = None) -> Work:
+        work = Work(self.start, on_examples=self.on_examples)
+        work.choose({"page": page or self.start.view.page})
+        return work
 
     def open(self, work: Work) -> None:
         """The way back leads to the latest work of the user's own, and never to a lesson."""
@@ -51,7 +56,7 @@ class Desk:
 
     def go_back(self) -> None:
         self.put_away(self.current)
-        self.current, self.back = self.back or Work(self.start), None
+        self.current, self.back = self.back or self.new_work(), None
 
     def resume(self, id: str, packed: Packed | None) -> None:
         """Go on with earlier work. `packed` is the device's copy, if it has one."""

@@ -32,6 +32,7 @@ class Label(BaseModel):
     lesson: str | None = None
     changed: bool = True
     handmade: bool = True
+    on_examples: bool = False
     title: str = ""
     detail: str = ""
     revision: str = ""  # it changes only when the user has made something
@@ -53,14 +54,14 @@ def pack(work: Work, training: bool = False) -> Packed:
     for name in saving.SAVED_FIELDS:
         key = _key(work, name, training)
         fields[name] = work.cache.remember(name + " packed", key, partial(_field, saved, name))
-    made = [
-        f.digest for name, f in fields.items() if name not in _LOOKING or work.origin == "answer"
-    ]
+    looking = (*_LOOKING, "graph") if work.on_examples else _LOOKING
+    made = [f.digest for n, f in fields.items() if n not in looking or work.origin == "answer"]
     label = Label(
         origin=work.origin,
         lesson=work.lesson,
         changed=work.changed,
         handmade=work.handmade,
+        on_examples=work.on_examples,
         title=_title(saved.graph),
         detail=_detail(saved, PAGES[work.scene.view.page]),
         revision=_digest("".join(made)),
@@ -74,6 +75,7 @@ def unpack(id: str, packed: Packed) -> tuple[Work, Experiment]:
     parts = [(name, saving.unpack(field.text)) for name, field in packed.fields.items()]
     saved = saving.from_json(saving.assemble(parts, label.version))
     work = Work(Scene.of(saved), label.origin, saved.lesson, id, label.changed, label.handmade)
+    work.on_examples = label.on_examples
     if saved.missing_layers:  # go on in a copy, so that the device keeps the run for its layer
         return Work(work.scene, label.origin, saved.lesson), saved
     if label.version == saving.VERSION:  # packing it again must not look like a change

@@ -1,5 +1,6 @@
 """One user's session: their desk, and what is going on in their tab. None of it is shared."""
 
+import os
 import secrets
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from gnn_core.cli import OPEN_VARIABLE
 from gnn_core.errors import InputError
 from gnn_core.experiment import Experiment, Slot
 from gnn_core.graph import Graph
@@ -80,7 +82,7 @@ class Sketch:
     def __init__(self) -> None:
         # Community Cloud starts a user's next run before the last has stopped.
         self.lock = threading.RLock()
-        self.desk = Desk(Scene.of(first_experiment()))
+        self.desk = Desk(Scene.of(first_experiment()), not os.environ.get(OPEN_VARIABLE))
         self.connection, self.screen, self.cache = Connection(), Screen(), Cache()
         self.controls: dict[str, Control] = {}
         self.problem = ""  # why the last action was refused

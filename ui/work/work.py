@@ -10,6 +10,7 @@ from typing import Any, Literal
 from gnn_core.experiment import Experiment, TrainedRun
 from gnn_core.graph import Graph
 from gnn_core.learning.model import Model
+from ui.contents import example_for
 from ui.work.cache import Cache, Same
 from ui.work.scene import Scene
 
@@ -29,6 +30,7 @@ class Work:
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     changed: bool = False  # since it was started or opened; only then is it worth keeping
     handmade: bool = False  # since its graph was last loaded
+    on_examples: bool = False  # each page brings its own graph, until an edit or a run
     past: list[Change] = field(default_factory=list)
     future: list[Change] = field(default_factory=list)
     cache: Cache = field(default_factory=Cache)  # its trained model, and its packed copy
@@ -52,6 +54,9 @@ class Work:
         # An exercise may be answered by a depth or a selection.
         answering = self.origin == "answer" and bool(changes.keys() - {"page", "projector"})
         self.changed |= answering or self.scene.document is not before.document
+        if self.on_examples and "page" in changes:
+            graph = example_for(self.scene.view.page)
+            self.scene = Scene(replace(self.scene.document, graph=graph), self.scene.view)
 
     def commit(self, **changes: Any) -> None:
         """Change the document in one step that can be undone."""
@@ -62,9 +67,9 @@ class Work:
         ):
             del self.past[0]
 
-    def keep_run(self, run: TrainedRun, replaces_another: bool) -> None:
-        """Each frame of training updates the run. Only replacing one is a step to undo."""
-        if replaces_another:
+    def keep_run(self, run: TrainedRun, is_new: bool) -> None:
+        """Each frame of training updates the run. Only starting one is a step to undo."""
+        if is_new:
             self.commit(run=run)
         else:
             self._swap({"run": run})
@@ -84,7 +89,7 @@ class Work:
         scene = Scene(replace(before.document, **fields), changes.get("view", before.view))
         # The epoch on show was the other run's.
         self.scene = scene.changed(paths | ({"epoch": None} if "run" in fields else {}))
-        self.changed = self.handmade = True
+        self.changed, self.handmade, self.on_examples = True, True, False
         return (
             {name: getattr(before.document, name) for name in fields}
             | {path: before.at(path) for path in paths}
