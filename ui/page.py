@@ -97,30 +97,30 @@ def beside_canvas(
 @contextmanager
 def without_canvas(sketch: Sketch, topic: str) -> Iterator[None]:
     """For an answer that no drawing bears on. It takes the whole width."""
-    with st.container(key="whole"):
-        with st.container():
-            problem_or_notice(sketch, "graph")
-        with _answering(sketch):
-            yield
-        _explanation(sketch, topic)
+    with st.container():
+        problem_or_notice(sketch, "graph")
+    with _answering(sketch):
+        yield
+    _explanation(sketch, topic)
     close_page(sketch)
 
 
 @contextmanager
 def _answering(sketch: Sketch) -> Iterator[None]:
     """Feedback first, and a sentence in place of an answer that cannot be given."""
-    with st.container(key="checked"):
-        missing = missing_layers(sketch.document)
-        if (feedback := feedback_markup(sketch) or offers(sketch)) or missing:
-            show("feedback", feedback, missing)
-    try:
-        yield
-    except NothingToShow as waiting:
-        sketch.screen.playing = None
-        show("waiting", answer(str(waiting)))
-    except InputError as error:
-        sketch.screen.playing = None
-        show_problem("no-answer", str(error))
+    with st.container(key="room"):
+        with st.container(key="checked"):
+            missing = missing_layers(sketch.document)
+            if (feedback := feedback_markup(sketch) or offers(sketch)) or missing:
+                show("feedback", feedback, missing)
+        try:
+            yield
+        except NothingToShow as waiting:
+            sketch.screen.playing = None
+            show("waiting", answer(str(waiting)))
+        except InputError as error:
+            sketch.screen.playing = None
+            show_problem("no-answer", str(error))
 
 
 def _explanation(sketch: Sketch, topic: str) -> None:

@@ -5,6 +5,7 @@ import { channel } from "./channel.js";
 import { focusSmilesBox, keepLessonFocus } from "./keys.js";
 import { Picture } from "./picture.js";
 import { afterRun, isReconnected } from "./reconnect.js";
+import { isFitted, refit } from "./room.js";
 import { shareTheme } from "./theme.js";
 
 const KINDS = { canvas: Canvas, picture: Picture };
@@ -22,13 +23,14 @@ function isDrawn() {
 }
 
 /** For tests and benchmarks: how many runs have ended, and whether the page is done with them. */
-window.sketchpad = { runs: 0, isDone: () => channel.settled && isReconnected() && isDrawn() };
+window.sketchpad = { runs: 0, isDone: () => channel.settled && isReconnected() && isDrawn() && isFitted() };
 
 function endRun(parentElement, { stamps, pause }) {
   ends.set(parentElement, stamps);
   sketchpad.runs++;
   afterRun(isDrawn);
   restoreFocus();
+  refit(true);
   clearTimeout(ticker);
   // Animation frames pause in a hidden tab, and so does whatever is playing.
   const tick = () => requestAnimationFrame(() => channel.send({ do: "tick" }));
@@ -56,4 +58,5 @@ export function render({ parentElement, data: [data], setStateValue }) {
     views.set(parentElement, host.view);
   }
   Object.assign(views.get(parentElement), { stamp: data.stamp }).update(data);
+  refit();
 }

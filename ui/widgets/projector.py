@@ -11,7 +11,7 @@ from ui.widgets.browser import show
 from ui.work.state import Sketch
 
 STYLE = """<style>
-html { font-size: clamp(17px, 1.32vw, 25px) !important; }
+html:root { font-size: max(17px, 3px + min(1.098vw, 1.953vh)); }
 [data-testid="stHeader"], [data-testid="stSidebar"] { display: none; }
 [data-testid="stMainBlockContainer"] { padding-top: 0.8rem; max-width: none; }
 .view .note:not(.legend), .sketch .hint { display: none; }
