@@ -97,7 +97,7 @@ class MessageStep(NamedTuple):
 
 
 class Inbox(NamedTuple):
-    """The messages that reach one node."""
+    """Some messages, such as those that reach one node."""
 
     senders: Tensor  # [messages]
     edge_ids: Tensor | None  # [messages]: the graph's edges that they came along
@@ -119,8 +119,11 @@ class Aggregation(NamedTuple):
         return [self.sent.values if isinstance(self.sent, PerMessage) else self.sent]
 
     def inbox(self, node: int) -> Inbox:
-        """Messages are derived when asked for, so that keeping the working costs little."""
-        edges, span = self.edges, self.edges.reaching(node)
+        return self.messages(self.edges.reaching(node))
+
+    def messages(self, span: slice | Tensor) -> Inbox:
+        """They are derived when asked for, so that keeping the working costs little."""
+        edges = self.edges
         senders, ids = edges.senders[span], None if edges.ids is None else edges.ids[span]
         sent = self.sent.values[span] if isinstance(self.sent, PerMessage) else self.sent[senders]
         if edges.weights is None:
@@ -146,6 +149,16 @@ class LayerTrace(NamedTuple):
 
     def inbox(self, node: int) -> Inbox:
         return self.aggregations[0].inbox(node)
+
+    @property
+    def keeps_own(self) -> bool:
+        """Whether a node's old vector gets into its new one by another way than as a message."""
+        affected = {id(self.input)}
+        for step in self.steps:
+            # A step without inputs came by a way that we could not follow.
+            if isinstance(step, Step) and (affected & {*map(id, step.inputs)} or not step.inputs):
+                affected.add(id(step.output))
+        return id(self.output) in affected
 
     def sent_in(self, step: Step) -> Aggregation | None:
         """The aggregation whose messages this step helps to make, if any."""

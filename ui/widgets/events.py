@@ -14,6 +14,7 @@ from gnn_core.graph import Graph, edits, examples
 from gnn_core.graph.edge_text import read_value
 from gnn_core.graph.features import COLOUR_COLUMN, PAINTS
 from gnn_core.graph.layout import MAX_DRAWN_NODES, on_our_scale, tidy
+from ui.contents import PAGES
 from ui.course.banner import adopt_answer, start_lesson
 from ui.widgets.features import edit_telling
 from ui.work.packed import Packed
@@ -31,6 +32,7 @@ class Event(BaseModel):
         "add", "connect", "move", "paint", "erase", "cut", "value", "tidy", "clear",
         "undo", "redo", "select", "set", "example", "pair", "generate", "member", "found",
         "cycles", "tick", "lesson", "resume", "dialog", "train_settings", "adopt", "add_progress",
+        "go",
     ]  # fmt: skip
     slot: Slot = "graph"
     node: str = ""
@@ -78,7 +80,7 @@ def _apply(sketch: Sketch, event: Event, fetched: Mapping[str, Packed]) -> None:
             with sketch.switching() as desk:
                 desk.resume(event.key, fetched.get(event.key))
         case "dialog":
-            check_choice("dialog", event.key, ("Your work", "Forget"))
+            check_choice("dialog", event.key, ("Your work", "Forget", "Table"))
             sketch.screen.dialog = event.key, event.slot
         case "train_settings":
             if run := sketch.document.run:
@@ -92,6 +94,10 @@ def _apply(sketch: Sketch, event: Event, fetched: Mapping[str, Packed]) -> None:
             sketch.select(event.node)
         case "set":
             sketch.choose(event.changes)
+        case "go":
+            check_choice("page", event.key, PAGES)
+            sketch.choose(event.changes)
+            sketch.heading_for = event.key
         case "example" | "pair" | "generate":
             sketch.load(None, **_from_gallery(event))
             sketch.screen.dialog = None

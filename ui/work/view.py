@@ -30,7 +30,14 @@ Typed = Annotated[str, Field(max_length=200)]
 MethodId = Annotated[str, one_of("method", lambda: [m.id for m in (*methods(), ISOMORPHISM)])]
 
 
+class HomeView(Choices):
+    view: Literal["flow", "matrices"] = "flow"
+    shuffles: Seed = 0  # how often the matrices' nodes have been put in another order
+    aggregation: Index = 0  # the one whose matrices are shown, in a layer that has several
+
+
 class TreesView(Choices):
+    view: Literal["pair", "ties"] = "pair"
     fold: bool = True
     opened: Annotated[tuple[int, ...], Field(max_length=MAX_DEPTH + 1)] = (0,)  # tree, then path
 
@@ -135,6 +142,7 @@ class View(Choices):
     width: Width = 4  # of a network with random weights
     seed: Seed = 0  # of those weights
 
+    home: HomeView = HomeView()
     trees: TreesView = TreesView()
     embeddings: EmbeddingsView = EmbeddingsView()
     aggregators: AggregatorsView = AggregatorsView()
