@@ -86,7 +86,7 @@ def test_the_cards_add_up_and_the_formula_names_them_all(spec, node, layer):
             ]
             messages = np.repeat([numbers(text(row[-1])) for row in rows], times, axis=0)
         elif term == "aggregate":
-            how = of_class(card, "card-title")[0][0].tail.lower()
+            how = of_class(card, "card-title")[0].text.lower()
             result = value(card.find(".//table"))
             assert_agree(getattr(np, how)(messages, axis=0), result)
         for equation in of_class(card, "equation"):
@@ -96,9 +96,10 @@ def test_the_cards_add_up_and_the_formula_names_them_all(spec, node, layer):
             # A linear map's own bias has no card, so it could go missing from the formula.
             biases += term.startswith("W") and "+" in map(text, equation)
     assert_agree(result, numbers(text(of_class(page, "result")[0])))
-    assert {int(text(tag)) for tag in of_class(formula, "tag")} == set(range(1, len(cards) + 1))
+    marked = {term.get("data-term") for term in formula.findall(".//*[@data-term]")}
+    assert marked == {card.get("data-term") for card in cards}
     has_bias_card = any("Bias" in text(card) for card in cards)
-    assert text(formula).count("+ b") == biases + has_bias_card
+    assert text(formula).count("+b") == biases + has_bias_card
 
 
 def test_attention_leads_from_the_vectors_to_each_messages_weight():

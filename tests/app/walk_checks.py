@@ -71,7 +71,7 @@ def test_these_are_all_the_pages_with_a_network_menu():
 def test_trees(h):
     text = Page("trees").with_walk().text
     assert f"Node 1 at layer 2 = {vector(h[0])}" in text
-    assert "σ(W (α hv + Σu ∈ N(v) ∪ {v} hu / du) + b)" in text
+    assert "σ(W(αhv+∑u∈N(v)∪{v}hudu)+b)" in text
     assert "1/3 = 0.333" in text and "1/4 = 0.25" in text and "√" not in text
     assert re.findall(r"Messages|Sum|Scale|Add|Weights W|σ: tanh", text) == [
         "Messages", "Sum", "Scale", "Add", "Weights W", "σ: tanh",

@@ -1,6 +1,5 @@
-"""One node's update, step by step. Each term of the formula names the card with its numbers."""
+"""One node's update, step by step. Pointing at a term of the formula lights its numbers."""
 
-import re
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from markupsafe import Markup
 from torch import Tensor
 
 from gnn_core.figures.markup import el, join, note
-from gnn_core.figures.tables import card, equation, formula, matrix, row_of, table, tag
+from gnn_core.figures.tables import card, equation, matrix, row_of, table
 from gnn_core.graph import Graph
 from gnn_core.graph.indexing import group_indices
 from gnn_core.nn.geometry import tied_groups
@@ -17,10 +16,9 @@ from gnn_core.nn.gnn import Run
 from gnn_core.nn.trace import Aggregation, LayerTrace, MessageStep, PerMessage, Step
 from gnn_core.words import number, shorten, vector
 from ui.views.classes import few_names
+from ui.views.formulas import layer_formula, maths
 
 MOST_ROWS = 7
-# [text] or [text|term]. A bracket after a backslash is only a bracket.
-_TERM = re.compile(r"(?<!\\)\[((?:\\.|[^\\\[\]|])+)(?:\|([^\[\]]+))?\]")
 
 
 class _Card(NamedTuple):
@@ -43,32 +41,10 @@ def arithmetic(run: Run, graph: Graph, node: int, layer: int) -> Markup:
         trace = run.traces[layer - 1]
         cards = _cards(trace, graph, node)
         rows = [
-            row_of(heading, _formula(trace.formula, cards), kind="spread"),
-            row_of(
-                card([tag(step), title], body, data_term=term)
-                for step, (term, title, body) in enumerate(cards, start=1)
-            ),
+            row_of(heading, layer_formula(trace.formula), kind="spread"),
+            row_of(card(title, body, data_term=term) for term, title, body in cards),
         ]
     return el("div", rows, class_="arithmetic", data_reveal="", data_picture="")
-
-
-def _formula(text: str, cards: list[_Card]) -> Markup:
-    """Each marked term with the number of its card. Repeats of a term take its cards in turn."""
-    steps = {cards[same[0]].term: same for same in group_indices(each.term for each in cards)}
-    parts, end = [formula("h′_v = ")], 0
-    for marked in _TERM.finditer(text):
-        before, term, end = text[end : marked.start()], marked[2] or marked[1], marked.end()
-        parts += [_maths(before)] * bool(before.strip())
-        if left := steps.get(term):
-            step = left.pop(0) if len(left) > 1 else left[0]
-            parts.append(el("span", _maths(marked[1]), tag(step + 1), data_term=term))
-        else:
-            parts.append(_maths(marked[1]))
-    return el("p", parts, _maths(text[end:]), class_="formula")
-
-
-def _maths(text: str) -> Markup:
-    return formula(re.sub(r"\\([\[\]])", r"\1", text))
 
 
 def _cards(trace: LayerTrace, graph: Graph, node: int) -> list[_Card]:
@@ -149,8 +125,8 @@ def _messages(trace: LayerTrace, step: Aggregation, graph: Graph, node: int) -> 
     named = {name: values for name, values in inbox.weight_parts.items() if name in symbol}
     apart = {name: values for name, values in inbox.weight_parts.items() if name not in symbol}
     changed = inbox.weights is not None or step.sent is not trace.input
-    headers = ["from u", formula("h_u"), *map(formula, apart)]
-    headers += [formula(symbol)] * (inbox.weights is not None) + ["message"] * changed
+    headers = ["from u", maths("h_u"), *map(maths, apart)]
+    headers += [maths(symbol)] * (inbox.weights is not None) + ["message"] * changed
 
     rows = []
     for group in alike[:MOST_ROWS]:

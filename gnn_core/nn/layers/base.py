@@ -92,7 +92,8 @@ class Layer(nn.Module, ABC):
         r"""What h_v' equals. `[text|term]` ties the text to the step of the working with that term.
 
         `[term]` is short for `[term|term]`. Aggregating has the terms `messages` and `aggregate`.
-        `\[` and `\]` are ordinary brackets.
+        `\[` and `\]` are ordinary brackets. `h_u`, `Σ_{u ∈ N(v)}`, `x^2`, `a/b` and `√(a b)` are
+        typeset.
         """
         first_line = (self.__doc__ or "").strip().partition("\n")[0]
         written = first_line.partition("=")[2].partition("   ")[0].strip() or self.name

@@ -43,7 +43,7 @@ class GAT(Layer):
     def formula(self) -> str:
         edge = " + e_{uv} · a_{edge}" * bool(self.edge_input.width)
         return (
-            "[σ]([Σ|aggregate] [α_{vu} ·|messages] [W h_u|W] [+ b|+])  over u ∈ N(v) ∪ {v},\n"
+            "[σ]([Σ_{u ∈ N(v) ∪ {v}}|aggregate] [α_{vu}|messages] [W h_u|W] [+ b|+]),\n"
             f"α_{{vu}} = [softmax]([LeakyReLU_{{{SLOPE}}}|LeakyReLU]"
             f"([W h_v · a_{{receiver}} + W h_u · a_{{sender}}{edge}|a]))"
         )

@@ -33,7 +33,7 @@ class GCN(Layer):
     @property
     def formula(self) -> str:
         scale = f"{self.weight_symbol.strip() or 1}/√(d_u d_v)"
-        return f"[σ]([Σ|aggregate] [{scale} ·|messages] [W h_u|W] [+ b|+])  over u ∈ N(v) ∪ {{v}}"
+        return f"[σ]([Σ_{{u ∈ N(v) ∪ {{v}}}}|aggregate] [{scale}|messages] [W h_u|W] [+ b|+])"
 
     @classmethod
     def refinement(cls, spec: ModelSpec) -> Rule:

@@ -66,8 +66,8 @@ class GIN(Layer):
         own, sent = ("f(h_v)", "[f][(h_u)|messages]") if self.f else ("h_v", "[h_u|messages]")
         if self.w_edge:
             sent = f"[ReLU]({sent} + [W_e e_{{uv}} + b_e|W_e])"
-        neighbours = f"[{self.aggregator_symbol}|aggregate] {sent}"
-        return f"[Φ]([(1 + ε) {own}|·] [+] {neighbours})  over u ∈ N(v)"
+        neighbours = f"[{self.aggregator_symbol}_{{u ∈ N(v)}}|aggregate] {sent}"
+        return f"[Φ]([(1 + ε) {own}|·] [+] {neighbours})"
 
     @classmethod
     def full_name(cls, spec: ModelSpec) -> str:

@@ -29,7 +29,7 @@ class Plain(Layer):
     def formula(self) -> str:
         over = "N(v) ∪ {v}" if self.spec.include_self else "N(v)"
         message = f"[{self.weight_symbol}h_u|messages]"
-        return f"[{self.aggregator_symbol}|aggregate] {message}  over u ∈ {over}"
+        return f"[{self.aggregator_symbol}_{{u ∈ {over}}}|aggregate] {message}"
 
     @classmethod
     def refinement(cls, spec: ModelSpec) -> Rule:

@@ -26,7 +26,7 @@ class PlainGCN(Layer):
     @property
     def formula(self) -> str:
         message = f"{self.weight_symbol}h_u / √(d_u d_v)"
-        return f"[Σ|aggregate] [{message}|messages]  over u ∈ N(v) ∪ {{v}}"
+        return f"[Σ_{{u ∈ N(v) ∪ {{v}}}}|aggregate] [{message}|messages]"
 
     @classmethod
     def refinement(cls, spec: ModelSpec) -> Rule:

@@ -22,8 +22,8 @@ class RGCN(Layer):
     takes_sparse = True
     titles = {"W_self": "Own term", "W_r": "A term for each type"}
     formula = (
-        "[σ]([W_{self} h_v + b|W_self] [+] Σ_r [W_r] [mean|aggregate] [h_u|messages])"
-        "  over u ∈ N_r(v), for each type r"
+        "[σ]([W_{self} h_v + b|W_self] [+] Σ_{type r} [W_r] [mean_{u ∈ N_r(v)}|aggregate] "
+        "[h_u|messages])"
     )
 
     def create_weights(self, in_width: int, out_width: int, generator: Generator) -> None:

@@ -40,8 +40,9 @@ class GraphSAGE(Layer):
         sent = f"[{self.weight_symbol}h_u|messages]"
         if self.spec.transform_first:
             sent = self.weight_symbol + "[ReLU(W_{pool}|W_pool] [h_u|messages] + b_{pool})"
-        neighbours = f"[W_{{neigh}}|W_neigh] [{self.aggregator_symbol}|aggregate] {sent}"
-        return f"[σ]([W_{{self}} h_v|W_self] [+] {neighbours} [+ b|W_neigh])  over u ∈ N(v)"
+        gather = f"[{self.aggregator_symbol}_{{u ∈ N(v)}}|aggregate]"
+        neighbours = f"[W_{{neigh}}|W_neigh] {gather} {sent}"
+        return f"[σ]([W_{{self}} h_v|W_self] [+] {neighbours} [+ b|W_neigh])"
 
     @classmethod
     def refinement(cls, spec: ModelSpec) -> Rule:
