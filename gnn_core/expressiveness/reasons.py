@@ -226,7 +226,8 @@ class _Words:
         return f"node {others[0].names[index - first.num_nodes]} of graph B"
 
     def letter_note(self, index: int) -> str:
-        return f" (kind {self.letter_of(index)})" if self.letter_of else ""
+        letter = self.letter_of and self.letter_of(index)
+        return f" (kind {letter})" if letter else ""
 
     def neighbours(self, count: int) -> str:
         word = "node" if self.refinement.rule.self_loops else "neighbour"
@@ -244,16 +245,16 @@ class _Words:
             word = "node" if self.refinement.rule.self_loops else "neighbour"
             return _Kind(word, f"{word}s", f"{word}s")
         letters = {self.letter_of(u) for u in near} if self.letter_of else set()
-        # A paint's own letter is a small one, and says nothing new.
-        capitals = sorted(filter(str.isupper, letters), key=lambda text: (len(text), text))
-        of_kind = f"kind {listing(capitals, 4, ' or ')}"
-        also = f" ({of_kind})" * bool(capitals)
+        # A paint's own letter says nothing new.
+        letters -= {"", *(paint[0] for paint in PAINTS)}
+        of_kind = f"kind {listing(sorted(letters, key=lambda text: (len(text), text)), 4, ' or ')}"
+        also = f" ({of_kind})" * bool(letters)
         value, *others = (column[near[0]] for column in self.features.values())
         if by_input and not others and value in PAINTS:
             return _Kind(value + also, value + also, f"{value} nodes{also}", f"is {value}")
         if by_input and not others:
             phrase, being = f"with input {_cell(value)}{also}", f"has input {_cell(value)}"
-        elif capitals:
+        elif letters:
             phrase, being = f"of {of_kind}", f"is of {of_kind}"
         else:
             phrase, being = f"like {self.node(near[0])}", ""

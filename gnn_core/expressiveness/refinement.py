@@ -118,10 +118,14 @@ class Refinement(Sequence[Indices]):
         """Like refinement[round], but a stable refinement answers for later rounds too."""
         return Lineage.at(*self.locate(round))
 
+    def like(self, round: int) -> int:
+        """The round that stands for this one, which may lie past the end or count back from it."""
+        last = len(self) - 1
+        return last - (last - round) % (self.period or 1) if round > last else round % len(self)
+
     def locate(self, round: int) -> tuple[Lineage, int]:
         """The lineage that has this round, and the round's number in it."""
-        last = len(self) - 1
-        round = last - (last - round) % (self.period or 1) if round > last else round % len(self)
+        round = self.like(round)
         for lineage in self.lineages:
             if round < len(lineage.counts):
                 break

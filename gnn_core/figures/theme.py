@@ -4,14 +4,17 @@ The hues are Okabe and Ito's, which colour-blind readers can tell apart. A lette
 """
 
 import colorsys
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from string import ascii_uppercase
 from typing import NamedTuple
 
-import numpy as np
-
 from gnn_core.expressiveness.refinement import Refinement
+from gnn_core.figures.palette import OWN, Palette
 from gnn_core.graph import Graph
+from gnn_core.graph.columns import Indices
 from gnn_core.graph.features import COLOUR_COLUMN, UNPAINTED, painted
+from gnn_core.graph.molecules import atoms_of
 
 FONT = "'Source Sans', 'Source Sans 3', 'Segoe UI', Helvetica, Arial, sans-serif"
 INK = "currentColor"
@@ -29,8 +32,10 @@ PAINT_COLOURS = {
     "purple": "#cc79a7",
 }
 _SERIES = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0d442", "#0072b2", "#cf4a28", "#8a6bd1")
-# For groups that follow painted colours: none of these can be taken for a paint.
+# For a file's own colours and for labels: none of these can be taken for a paint.
 _BESIDE_PAINTS = ("#56b4e9", "#e69f00", "#8c6239", "#a9d86e", "#5b3f99", "#ffb3a7", "#1c5d5a")
+_GREEK = "αβγδεζηθλμξπρστφχψω"  # without those that look Latin
+EARLY_ROUNDS = 16  # are coloured together. A long path has thousands, which are coloured on demand
 
 
 class Swatch(NamedTuple):
@@ -42,16 +47,21 @@ GREY = Swatch(PAINT_COLOURS[UNPAINTED])
 
 
 @lru_cache(maxsize=2048)
-def series(number: int, beside_paints: bool = False) -> Swatch:
-    """The colour and letter of group 0, 1, 2, …: A to Z, then AA, AB, …"""
+def series(number: int, beside_paints: bool = False, beside_atoms: bool = False) -> Swatch:
+    """The colour and letter of group 0, 1, 2, …: A to Z, then AA, AB, …
+
+    Beside an atom B or C would read as an element, so there the letters are Greek.
+    """
     fixed = _BESIDE_PAINTS if beside_paints else _SERIES
     if number < len(fixed):
         fill = fixed[number]
     else:
         shade = colorsys.hls_to_rgb(number * 0.381966 % 1, (0.78, 0.45, 0.62)[number % 3], 0.55)
         fill = "#" + bytes(round(255 * part) for part in shade).hex()
-    letter = series(number // 26 - 1).letter if number >= 26 else ""
-    return Swatch(fill, letter + chr(ord("A") + number % 26))
+    alphabet = _GREEK if beside_atoms else ascii_uppercase
+    rest, last = divmod(number, len(alphabet))
+    letter = series(rest - 1, False, beside_atoms).letter if rest else ""
+    return Swatch(fill, letter + alphabet[last])
 
 
 def paint_swatch(paint: str) -> Swatch:
@@ -62,7 +72,7 @@ def paint_swatches(graph: Graph, column: str = COLOUR_COLUMN) -> list[Swatch]:
     """Each node's paint. Other words than ours, as a file may hold, get colours of their own."""
     paints = painted(graph, column).tolist()
     kinds = dict.fromkeys(paints)
-    foreign = {paint: n for n, paint in enumerate(k for k in kinds if k not in PAINT_COLOURS)}
+    foreign = Palette.current().label_numbers(kinds.keys() - PAINT_COLOURS.keys())
     known = {k: series(foreign[k], True) if k in foreign else paint_swatch(k) for k in kinds}
     return [known[paint] for paint in paints]
 
@@ -78,37 +88,44 @@ def heat(value: float, largest: float) -> tuple[str, float]:
 
 
 class ClassColours:
-    """A swatch for each class of a refinement. A class keeps its swatch until it splits."""
+    """A swatch for each class of a refinement.
+
+    The same nodes have the same swatch in every round, and when they split the largest part keeps
+    it. While a `Palette` is in use, that holds across rules, pages and edits too.
+    """
 
     def __init__(self, refinement: Refinement) -> None:
         self.refinement = refinement
-        self._rounds: dict[int, np.ndarray] = {}
+        self._rounds: dict[int, Indices] = {}
         graphs = refinement.graphs
+        self._palette = Palette.of(graphs[0])
+        self._atoms = any(map(atoms_of, graphs))
         self._paints: list[Swatch] = []
         if all(graph.only_painted for graph in graphs):
             self._paints = [swatch for graph in graphs for swatch in paint_swatches(graph)]
 
     def at(self, round: int, index: int) -> Swatch:
         if round not in self._rounds:
-            self._rounds[round] = self._numbers(round)
+            self._rounds[round] = self._numbers(round)[self.refinement.after(round)]
         number = int(self._rounds[round][index])
-        if number < 0:
+        if number == OWN:
             return self._paints[index] if self._paints else GREY
-        return series(number, bool(self._paints))
+        return series(number, False, self._atoms)
 
-    def _numbers(self, round: int) -> np.ndarray:
-        """Each node's number in the series, or −1 while its class is a whole paint."""
-        lineage, round = self.refinement.locate(round)
-        counts = lineage.counts
-        first_member = np.unique(lineage.final, return_index=True)[1]
-        born = np.searchsorted(counts, np.arange(counts[-1]), side="right")
-        # Where the input has no colours of its own, or one for all, its first split starts at A.
-        from_input = lineage is self.refinement.lineages[0]
-        plain = from_input and (bool(self._paints) or counts[0] == 1)
-        named = born.copy()
-        if plain:
-            named[: counts[0]] = len(counts)
-            children = np.arange(counts[0], counts[-1])
-            np.minimum.at(named, lineage.parents[children], born[children])
-        numbers = np.argsort(np.lexsort((first_member, named)))
-        return np.where(named <= round, numbers, -1)[lineage.at(round)]
+    def _numbers(self, round: int) -> Indices:
+        round = self.refinement.like(round)
+        if round < len(self._early):
+            return self._early[round]
+        return self._assign([*range(len(self._early)), round])[-1]
+
+    @cached_property
+    def _early(self) -> list[Indices]:
+        return self._assign(range(min(len(self.refinement), EARLY_ROUNDS)))
+
+    def _assign(self, rounds: Sequence[int]) -> list[Indices]:
+        """An input keeps its paint, or its grey, until it splits. No group may look like one."""
+        plain = bool(self._paints) or self.refinement.counts[0] == 1
+        shown = {part for swatch in set(self._paints) for part in swatch}
+        near = range(len(_SERIES) + len(shown))
+        reserved = [number for number in near if shown.intersection(series(number))]
+        return self._palette.numbers(self.refinement, rounds, plain, reserved)

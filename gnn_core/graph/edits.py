@@ -148,19 +148,29 @@ def paint(graph: Graph, names: Iterable[str], colour: str, column: str = COLOUR_
     return replace(graph, features="colours") if column == COLOUR_COLUMN else graph
 
 
-def class_paints(classes: Iterable[str]) -> dict[str, str]:
-    """The paint that stands for each class: its own name or, while any is free, another.
+def class_numbers(classes: Iterable[str], held: Mapping[str, int] | None = None) -> dict[str, int]:
+    """A number for each class. The first few stand for the paints, in order.
 
-    >>> class_paints(["officer", "red", "instructor"])
-    {'red': 'red', 'instructor': 'blue', 'officer': 'green'}
+    A class that is named after a paint gets that one, and any other keeps the number that it held.
+
+    >>> class_numbers(["officer", "red", "instructor"], held={"officer": 1})
+    {'red': 0, 'officer': 1, 'instructor': 2}
     """
-    names = set(classes) - {""}
-    own = {paint: paint for paint in PAINTS[1:] if paint in names}
-    free = (paint for paint in PAINTS[1:] if paint not in names)
-    return own | dict(zip(sorted(names - set(own)), free, strict=False))
+    names, held = set(classes) - {""}, held or {}
+    wishes = [(paint, n) for n, paint in enumerate(PAINTS[1:])] + [*held.items()]
+    numbers: dict[str, int] = {}
+    taken: set[int] = set()
+    for name, number in wishes:
+        if name in names and name not in numbers and number not in taken:
+            numbers[name] = number
+            taken.add(number)
+    free = (number for number in count() if number not in taken)
+    return numbers | dict(zip(sorted(names - set(numbers)), free, strict=False))
 
 
-def paint_labels(graph: Graph, names: Iterable[str], colour: str) -> Graph:
+def paint_labels(
+    graph: Graph, names: Iterable[str], colour: str, held: Mapping[str, int] | None = None
+) -> Graph:
     """Give nodes the label that this paint stands for. Grey takes their label away."""
     column = graph.label_column or next(
         f"label{'′' * n}" for n in count() if f"label{'′' * n}" not in graph.columns
@@ -170,7 +180,8 @@ def paint_labels(graph: Graph, names: Iterable[str], colour: str) -> Graph:
         if graph.label_column
         else [""] * graph.num_nodes
     )
-    label = {paint: name for name, paint in class_paints(labels).items()}.get(colour, colour)
+    by_number = {number: name for name, number in class_numbers(labels, held).items()}
+    label = by_number.get(PAINTS.index(colour) - 1, colour)
     for name in names:
         labels[graph.index(name)] = "" if colour == UNPAINTED else label
     return replace(

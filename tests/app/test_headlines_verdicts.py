@@ -161,7 +161,7 @@ def test_the_cards_of_aggregators_use_the_letters_of_the_canvas(tab):
         letters = {node["name"]: node["letter"] for node in canvas["nodes"]}
         around = {letters[w] for w in (*neighbours[u], *neighbours[v])}
         for reason in re.findall(r"<p>(.*?)</p>", tab.html):
-            named = re.findall(r"\b[A-Z]\b(?! m)", Markup(reason).striptags())
+            named = re.findall(r"\b[A-Zα-ω]\b(?! m)", Markup(reason).striptags())
             assert set(named) <= around
             checked += len(named)
     assert checked >= 10

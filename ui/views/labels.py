@@ -6,10 +6,12 @@ import numpy as np
 from markupsafe import Markup
 
 from gnn_core.figures.markup import el
+from gnn_core.figures.palette import Palette
 from gnn_core.figures.tables import chip
 from gnn_core.figures.theme import GREY, PAINT_COLOURS, Swatch, paint_swatch, series
 from gnn_core.graph.columns import Floats
-from gnn_core.graph.edits import class_paints
+from gnn_core.graph.features import PAINTS
+from gnn_core.graph.molecules import atoms_of
 from gnn_core.words import number, shorten
 
 _LOW, _HIGH = np.array([0xB9, 0xCD, 0xF2]), np.array([0x2B, 0x33, 0x94])
@@ -17,12 +19,12 @@ _LOW, _HIGH = np.array([0xB9, 0xCD, 0xF2]), np.array([0x2B, 0x33, 0x94])
 
 def class_swatches(classes: Sequence[str]) -> dict[str, Swatch]:
     """Each class in the paint that gives a node that label, as far as the paints go."""
-    paints, swatches = class_paints(classes), {"": GREY}
-    for index, name in enumerate(sorted(classes)):
-        fill = PAINT_COLOURS[paints[name]] if name in paints else series(index, True).fill
-        swatches[name] = (
-            paint_swatch(name) if paints.get(name) == name else Swatch(fill, series(index).letter)
-        )
+    palette, paints, swatches = Palette.current(), PAINTS[1:], {"": GREY}
+    atoms = bool(palette.graph and atoms_of(palette.graph))
+    for name, n in palette.label_numbers(classes).items():
+        fill = PAINT_COLOURS[paints[n]] if n < len(paints) else series(n - len(paints), True).fill
+        letter = series(n, beside_atoms=atoms).letter
+        swatches[name] = paint_swatch(name) if name in paints else Swatch(fill, letter)
     return swatches
 
 

@@ -17,6 +17,7 @@ from gnn_core.graph.layout import MAX_DRAWN_NODES, on_our_scale, tidy
 from ui.contents import PAGES
 from ui.course.banner import adopt_answer, start_lesson
 from ui.widgets.features import edit_telling
+from ui.work.colours import palette_of
 from ui.work.packed import Packed
 from ui.work.state import Sketch
 
@@ -118,7 +119,8 @@ def _apply(sketch: Sketch, event: Event, fetched: Mapping[str, Packed]) -> None:
             sketch.load(None, **{event.slot: on_our_scale(sketch.screen.on_offer[event.index])})
             sketch.screen.dialog = None
         case _:
-            edit_telling(sketch, event.slot, _edited(sketch.graph_in(event.slot), event))
+            edited = _edited(sketch.graph_in(event.slot), event, palette_of(sketch).labels)
+            edit_telling(sketch, event.slot, edited)
 
 
 def _load_found_pair(sketch: Sketch, on_verdicts: bool) -> None:
@@ -133,7 +135,7 @@ def _load_found_pair(sketch: Sketch, on_verdicts: bool) -> None:
             sketch.heading_for = "verdicts"
 
 
-def _edited(graph: Graph, event: Event) -> Graph:
+def _edited(graph: Graph, event: Event, label_numbers: Mapping[str, int]) -> Graph:
     match event.do:
         case "add":
             graph = edits.move(edits.add_nodes(graph, [event.node]), {event.node: event.at})
@@ -145,7 +147,7 @@ def _edited(graph: Graph, event: Event) -> Graph:
         case "paint":
             check_choice("colour", event.colour, PAINTS)
             if event.column is None:
-                return edits.paint_labels(graph, event.nodes, event.colour)
+                return edits.paint_labels(graph, event.nodes, event.colour, label_numbers)
             return edits.paint(graph, event.nodes, event.colour, event.column)
         case "erase":
             return edits.remove_nodes(graph, [event.node])
