@@ -10,19 +10,23 @@ from collections.abc import Callable
 from typing import Protocol
 from weakref import WeakKeyDictionary
 
+from ui.server.sessions import Session
+
 
 class User(Protocol):
+    session: Session
+
     def forget_results(self) -> None: ...
 
 
 class Departures:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._users: WeakKeyDictionary[User, tuple[str, float]] = WeakKeyDictionary()
+        self._last_seen: WeakKeyDictionary[User, float] = WeakKeyDictionary()
 
-    def welcome(self, user: User, session_id: str) -> None:
+    def welcome(self, user: User) -> None:
         with self._lock:
-            self._users[user] = session_id, time.monotonic()
+            self._last_seen[user] = time.monotonic()
 
     def sweep(
         self,
@@ -32,12 +36,13 @@ class Departures:
     ) -> None:
         """Drop an absent user's results at once, and close their session after a while."""
         with self._lock:
-            users = list(self._users.items())
-        for user, (session_id, last_seen) in users:
-            if is_connected(session_id):
-                self.welcome(user, session_id)
+            users = list(self._last_seen.items())
+        for user, last_seen in users:
+            if is_connected(user.session.id):
+                self.welcome(user)
             elif time.monotonic() - last_seen >= grace_seconds:
-                close(session_id)
+                close(user.session.id)
+                user.session.empty()
             else:
                 user.forget_results()
 

@@ -59,10 +59,12 @@ def _show_view(key: str, data: dict[str, Any]) -> None:
 
 def end_run(key: str, playing: Playing | None = None) -> None:
     """Call it last: the browser's request for the next frame then follows the whole page."""
-    connection = current_sketch().connection
-    stamps, connection.stamps = connection.stamps, []
+    sketch = current_sketch()
+    stamps, sketch.connection.stamps = sketch.connection.stamps, []
     pause = playing and TURNS.pause_ms(playing.pause_ms)
     mount(key, {"kind": "end", "run": secrets.token_hex(4), "stamps": stamps, "pause": pause})
+    with sketch.lock:
+        sketch.session.forget_old_widgets()
 
 
 def show_canvas(key: str, data: dict[str, Any]) -> None:

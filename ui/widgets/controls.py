@@ -9,8 +9,7 @@ from gnn_core.graph.layout import MAX_DRAWN_NODES
 from gnn_core.settings import MAX_CLUSTERS, MAX_DEPTH, MAX_SEED
 from ui.work.state import Control, current_sketch
 
-VERSIONS = 1000  # of one widget, before its names come round again
-RECENT_VERSIONS = 4  # whose changes still count
+RECENT_VERSIONS = 4  # of one widget, whose changes still count
 
 
 def synced(
@@ -37,7 +36,7 @@ def synced(
         return f"{key} {sketch.connection.session} {version}"  # a browser can outlive its session
 
     if st.session_state.get(name_of(control.version), control) != value:
-        control.version = (control.version + 1) % VERSIONS
+        control.version += 1
     name, control.on_change = name_of(control.version), on_change
     control.shown = {**dict(list(control.shown.items())[-RECENT_VERSIONS:]), name: value}
     if options is None:
@@ -57,7 +56,7 @@ def synced(
 
 
 def _changed(key: str, name: str) -> None:
-    """Streamlit keeps every callback that it was ever given, so this one holds on to nothing."""
+    """A callback outlasts its widget by some runs, so this one holds on to nothing."""
     sketch, value = current_sketch(), st.session_state[name]
     control = sketch.controls.get(key, Control())
     # It is also called when a replaced widget's last value arrives late, unchanged.

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gnn_core.cli import OPEN_VARIABLE
 from gnn_core.errors import InputError
@@ -19,6 +18,7 @@ from gnn_core.graph.layout import laid_out
 from gnn_core.settings import Settings
 from ui.server.departures import DEPARTURES
 from ui.server.process import first_experiment
+from ui.server.sessions import Session
 from ui.work.cache import Cache, Same
 from ui.work.desk import Desk
 from ui.work.device import Device
@@ -82,6 +82,7 @@ class Sketch:
     def __init__(self) -> None:
         # Community Cloud starts a user's next run before the last has stopped.
         self.lock = threading.RLock()
+        self.session = Session()
         self.desk = Desk(Scene.of(first_experiment()), not os.environ.get(OPEN_VARIABLE))
         self.connection, self.screen, self.cache = Connection(), Screen(), Cache()
         self.controls: dict[str, Control] = {}
@@ -214,6 +215,5 @@ class Sketch:
 def current_sketch() -> Sketch:
     if "sketch" not in st.session_state:
         st.session_state["sketch"] = sketch = Sketch()
-        if context := get_script_run_ctx():
-            DEPARTURES.welcome(sketch, context.session_id)
+        DEPARTURES.welcome(sketch)
     return st.session_state["sketch"]
