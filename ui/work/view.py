@@ -25,6 +25,7 @@ MAX_WITNESS_DEPTH = 32
 
 Count = Annotated[int, Field(ge=0, le=MAX_COPIES)]
 Counts = tuple[Count, Count, Count]  # red, blue, green
+ColourBy = Literal["group", "input", "label", "prediction"]
 Index = Annotated[int, Field(ge=0)]
 Typed = Annotated[str, Field(max_length=200)]
 MethodId = Annotated[str, one_of("method", lambda: [m.id for m in (*methods(), ISOMORPHISM)])]
@@ -45,6 +46,7 @@ class TreesView(Choices):
 class EmbeddingsView(Choices):
     view: Literal["2d", "3d", "vectors", "distances", "smoothing"] = "2d"
     places: bool = True  # over-smoothing starts nodes without features where they are drawn
+    layer: Index | None = None  # where over-smoothing's film was left; None for `depth`
 
 
 class Combined(Choices):
@@ -136,6 +138,7 @@ class View(Choices):
     # These follow the user from page to page.
     selected: Annotated[tuple[str, ...], Field(max_length=2)] = ("1", "4")  # the latest first
     depth: Depth = 2
+    colour_by: ColourBy | None = None  # None for what suits the graph and the network
     readout: Aggregator = "sum"
     trained: bool = False  # show the run's weights where they fit, and not random ones
     epoch: Index | None = None  # of the run; None for its best
