@@ -84,9 +84,7 @@ def beside_canvas(
         yield looks
     for slot, column in zip(slots, left, strict=True):
         with column:
-            height = (370 if pair else 410) - 50 * bool(sketch.work.lesson)
-            height += 110 * (sketch.view.projector is not None)  # the controls under it are gone
-            canvas(sketch, slot, looks[slot], height, pair)
+            canvas(sketch, slot, looks[slot], pair)
             with st.container(key=f"editor-{slot}"):
                 editor(sketch, slot, pair, looks[slot].data)
     with right:

@@ -1,4 +1,5 @@
-// How nodes look on the canvas. vis-network draws the edges and handles moving and zooming.
+// How nodes look on the canvas, as gnn_core/figures/nodes.py has them in SVG.
+// vis-network draws the edges and handles moving and zooming.
 
 export const RADIUS = 18;
 const ALERT = "#d9442e";
@@ -31,11 +32,16 @@ export function drawNodes(context, nodes, points, { scale, colours, cursor, isLi
   context.save();
   context.lineJoin = "round";
 
-  const disc = ({ x, y }, size, fill, alpha = 1) => {
+  const disc = ({ x, y }, size, fill, alpha = 1, shape) => {
+    context.save();
     Object.assign(context, { fillStyle: fill, globalAlpha: alpha });
+    context.translate(x, y);
+    if (shape === "diamond") context.rotate(Math.PI / 4);
     context.beginPath();
-    context.arc(x, y, size, 0, 2 * Math.PI);
+    if (shape) context.roundRect(-0.9 * size, -0.9 * size, 1.8 * size, 1.8 * size, 0.18 * size);
+    else context.arc(0, 0, size, 0, 2 * Math.PI);
     context.fill();
+    context.restore();
   };
   const write = textWriter(context, scale, colours);
 
@@ -44,11 +50,14 @@ export function drawNodes(context, nodes, points, { scale, colours, cursor, isLi
     const at = points[id];
     const alpha = isLit(node) ? 1 : 0.2;
     const ring = Math.max(3, 2 / scale);
-    if (node.name === cursor) disc(at, radius + 3.4 * ring, colours.ink, 0.55);
-    if (node.selected) disc(at, radius + 2.6 * ring, colours.accent, 0.35 * alpha);
-    if (node.selected || node.marked) disc(at, radius + 1.4 * ring, node.marked ? ALERT : colours.accent, alpha);
-    disc(at, radius + 0.5 * ring, colours.paper);
-    disc(at, radius, node.fill, alpha);
+    const around = (further, fill, opacity) => disc(at, radius + further * ring, fill, opacity, node.shape);
+    if (node.name === cursor) around(3.4, colours.ink, 0.55);
+    if (node.selected) around(node.marked ? 3.2 : 2.6, colours.accent, 0.35 * alpha);
+    if (node.marked) around(2.2, ALERT, alpha);
+    else if (node.selected) around(1.4, colours.accent, alpha);
+    around(node.marked ? 1.1 : 0.5, colours.paper); // a wide gap, or the ring would be lost on a red node
+    around(0, node.fill, alpha);
+    context.globalAlpha = alpha;
     let turned = -Math.PI / 2;
     for (const [fill, share] of alpha === 1 ? (node.pie ?? []) : []) {
       context.fillStyle = fill;
@@ -84,11 +93,11 @@ export function drawNodes(context, nodes, points, { scale, colours, cursor, isLi
   outside.sort(([a], [b]) => Boolean(b.selected) - Boolean(a.selected));
   for (const [node, at] of outside) {
     if (onScreen < 6 && !node.selected) break;
-    const text = node.name.length > 16 ? `${node.name.slice(0, 15)}…` : node.name;
+    const text = node.short ?? node.name;
     const box = { x: at.x * scale, y: at.y * scale, half: 3 * text.length + 4 };
     if (taken.some(({ x, y, half }) => Math.abs(x - box.x) < half + box.half && Math.abs(y - box.y) < 20)) continue;
     taken.push(box);
-    write(text, at.x, at.y + radius + (node.selected ? 13 : 8) / scale, Math.max(11, 0.55 * onScreen), colours.ink, true);
+    write(text, at.x, at.y + radius + (node.selected || node.marked ? 13 : 8) / scale, Math.max(11, 0.55 * onScreen), colours.ink, true);
   }
   context.restore();
 }

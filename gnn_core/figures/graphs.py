@@ -1,23 +1,27 @@
 """A graph as SVG: for thumbnails, pooling stages, slides and notebooks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from markupsafe import Markup
 from scipy.spatial import KDTree
 
-from gnn_core.figures.atoms import atom_labels, input_swatches
-from gnn_core.figures.bows import bows, ends_of
-from gnn_core.figures.edge_styles import MOST_LABELLED, EdgeScale, EdgeStyle
+from gnn_core.figures.bows import bows, ends_of, point_along
+from gnn_core.figures.drawing import RADIUS, Drawing, Line, NodeStyle, lines_of
+from gnn_core.figures.edge_styles import MOST_LABELLED, EdgeStyle
 from gnn_core.figures.markup import el, join, label, line, svg
-from gnn_core.figures.theme import GREY, INK, PAPER, Swatch, ink_on
+from gnn_core.figures.nodes import body, draw_nodes, text_inside
+from gnn_core.figures.space import Space, half_size
+from gnn_core.figures.theme import ACCENT, INK, Swatch
 from gnn_core.graph import Graph
 from gnn_core.graph.columns import Floats
-from gnn_core.graph.layout import laid_out, on_our_scale
+from gnn_core.graph.layout import on_our_scale
 from gnn_core.graph.molecules import atoms_of
 from gnn_core.graph.subgraphs import part_around
-from gnn_core.words import plural, shorten
+from gnn_core.words import plural
+
+_PLACES = (0.5, 0.38, 0.62, 0.28, 0.72)  # along an edge, for its label
 
 
 class Box(NamedTuple):
@@ -49,74 +53,82 @@ def edge_paths(
     edges: Any,
     radius: float,
     directed: bool = False,
-    bow: Any = 0,
+    bow: float = 0,
     **attributes: Any,
 ) -> Markup:
     """All the edges as one path, with loops and arrowheads. Each bows round nodes in its way."""
-    return _paths(points, edges, radius, directed, bows(points, edges, radius, bow), **attributes)
+    bent = zip(ends_of(points, edges).tolist(), bows(points, edges, radius, bow), strict=True)
+    strokes = "".join(_path(start, end, each, radius, directed) for (start, end), each in bent)
+    style = _stroke(EdgeStyle(), min(1.6, radius / 4), 0.4)
+    return el("path", d=strokes, fill="none", **{**style, **attributes})
 
 
-def _paths(
-    points: Floats, edges: Any, radius: float, directed: bool, bent: Floats, **attributes: Any
-) -> Markup:
-    strokes = []
-    for (start, end), bow in zip(ends_of(points, edges).tolist(), bent.tolist(), strict=True):
-        if start == end:  # up and to the right
-            size = f"{0.78 * radius:.1f}"
-            strokes.append(f"M{_xy(start + 0.16 * radius * (1 - 1j))}a{size} {size} 0 1 1 .1 .1")
-            continue
-        via = start + (end - start) * (0.5 + 1j * bow)
-        heading = (end - via) / abs(end - via)
-        tip = end - radius * heading
-        strokes.append(f"M{_xy(start)}" + (f"Q{_xy(via)} " if bow else "L") + _xy(tip))
-        if directed:
-            left, right = (tip - heading * min(radius, 8) * (1 + turn) for turn in (0.5j, -0.5j))
-            strokes.append(f"M{_xy(left)}L{_xy(tip)}L{_xy(right)}")
-    style = {"stroke": INK, "stroke_opacity": 0.4, "stroke_width": min(1.6, radius / 4)}
-    return el("path", d="".join(strokes), fill="none", **{**style, **attributes})
+def _path(start: complex, end: complex, bow: float, radius: float, directed: bool) -> str:
+    if start == end:  # up and to the right
+        size = f"{0.78 * radius:.1f}"
+        return f"M{_xy(start + 0.16 * radius * (1 - 1j))}a{size} {size} 0 1 1 .1 .1"
+    via = start + (end - start) * (0.5 + 1j * bow)
+    heading = (end - via) / abs(end - via)
+    tip = end - radius * heading
+    path = f"M{_xy(start)}" + (f"Q{_xy(via)} " if bow else "L") + _xy(tip)
+    if not directed:
+        return path
+    left, right = (tip - heading * min(radius, 8) * (1 + turn) for turn in (0.5j, -0.5j))
+    return f"{path}M{_xy(left)}L{_xy(tip)}L{_xy(right)}"
 
 
 def styled_edges(
     points: Floats, graph: Graph, radius: float, styles: Sequence[EdgeStyle] | None
 ) -> Markup:
-    """The edges with their values, as one path for each kind of line."""
-    if styles is None:
-        return edge_paths(points, graph.edges, radius, graph.directed)
-    thin, ends = min(1.6, max(radius / 4, 0.8)), points @ np.array([1, 1j])
-    lines: dict[EdgeStyle, list[list[int]]] = {}
-    strands: dict[tuple[bool, bool], list[str]] = {}
-    for (u, v), style in zip(graph.edges.tolist(), styles, strict=True):
+    """The edges with their values."""
+    return _strokes(points, lines_of(points, graph, radius, styles, {}), radius, graph.directed)
+
+
+def _strokes(
+    points: Floats,
+    lines: Sequence[Line],
+    radius: float,
+    directed: bool,
+    faded: Collection[int] = (),
+) -> Markup:
+    """One path for each kind of line."""
+    plain = all(each.style == EdgeStyle() for each in lines)
+    thin, usual = (min(1.6, radius / 4), 0.4) if plain else (min(1.6, max(radius / 4, 0.8)), 0.55)
+    kinds: dict[tuple[tuple[str, Any], ...], list[str]] = {}
+    for (start, end), (ends, style, bow, accent) in zip(
+        ends_of(points, [each.ends for each in lines]).tolist(), lines, strict=True
+    ):
+        style = _accented(style, accent)
+        opacity = accent.get("opacity", 0.9 if style.colour else usual)
+        if ends[0] in faded or ends[1] in faded:
+            opacity = 0.08
         if not style.centred:
-            lines.setdefault(EdgeStyle(style.width, style.colour, style.dashes), []).append([u, v])
-        along = ends[v] - ends[u]
-        for offset, dashed, faint in style.strands if along else ():
-            start = ends[u] + 1j * along / abs(along) * offset * max(0.36 * radius, 2.2)
-            strands.setdefault((dashed, faint), []).append(f"M{_xy(start)}l{_xy(along)}")
-    return join(
-        (
-            edge_paths(points, edges, radius, graph.directed, _bow(graph), **_stroke(style, thin))
-            for style, edges in lines.items()
-        ),
-        (
-            el(
-                "path",
-                d="".join(strokes),
-                **_stroke(EdgeStyle(dashes=(4, 3) * dashed), thin, 0.15 if faint else 0.55),
+            stroke = tuple(_stroke(style, thin, opacity).items())
+            kinds.setdefault(stroke, []).append(_path(start, end, bow, radius, directed))
+        for offset, dashed, faint in style.strands if start != end else ():
+            aside = 1j * (end - start) / abs(end - start) * offset * max(0.36 * radius, 2.2)
+            strand = _stroke(style._replace(dashes=(4, 3) * dashed), thin, opacity * 0.3**faint)
+            kinds.setdefault(tuple(strand.items()), []).append(
+                f"M{_xy(start + aside)}l{_xy(end - start)}"
             )
-            for (dashed, faint), strokes in strands.items()
-        ),
+    return join(el("path", d="".join(d), fill="none", **dict(kind)) for kind, d in kinds.items())
+
+
+def _accented(style: EdgeStyle, accent: Mapping[str, Any]) -> EdgeStyle:
+    if not accent:
+        return style
+    strong, dashes = accent.get("strong", False), accent.get("dashes", style.dashes)
+    return style._replace(
+        width=style.width * (1 + strong),
+        colour=accent.get("colour", ACCENT if strong else style.colour),
+        dashes=(5, 5) if dashes is True else tuple(dashes or ()),
     )
 
 
-def _bow(graph: Graph) -> float:
-    """Arrows with values bow, so that two opposite ones each show their own."""
-    return 0.16 if graph.directed and not atoms_of(graph) else 0
-
-
-def _stroke(style: EdgeStyle, thin: float, opacity: float = 0.55) -> dict[str, Any]:
+def _stroke(style: EdgeStyle, thin: float, opacity: float) -> dict[str, Any]:
     return {
         "stroke": style.colour or INK,
-        "stroke_opacity": 0.9 if style.colour else opacity,
+        "stroke_opacity": opacity,
         "stroke_width": thin * style.width,
         "stroke_dasharray": " ".join(f"{thin * dash / 1.8:.1f}" for dash in style.dashes) or None,
     }
@@ -124,18 +136,25 @@ def _stroke(style: EdgeStyle, thin: float, opacity: float = 0.55) -> dict[str, A
 
 def line_sample(style: EdgeStyle, x: float = 0, y: float = 5) -> Markup:
     """A short piece of an edge, for a key."""
-    return line(x, y, x + 26, y, **_stroke(style, 1.8))
+    return line(x, y, x + 26, y, **_stroke(style, 1.8, 0.9 if style.colour else 0.55))
 
 
-def _edge_labels(
-    points: Floats, graph: Graph, styles: Sequence[EdgeStyle], radius: float
-) -> Markup:
+def _edge_labels(points: Floats, lines: Sequence[Line], radius: float, space: Space) -> Markup:
+    """Each as near the middle of its edge as there is room. A word goes beside its line."""
     labels = []
-    for (u, v), style in zip(graph.edges.tolist(), styles, strict=True):
-        across, down = points[v] - points[u]
-        x, y = (points[u] + points[v]) / 2 + _bow(graph) * np.array([-down, across])
-        if style.label:
-            labels.append(label(x, y - 2.2 * radius * (u == v), style.label, 11, halo=True))
+    for (start, end), (_, style, bow, _) in zip(
+        ends_of(points, [each.ends for each in lines]).tolist(), lines, strict=True
+    ):
+        if not style.label:
+            continue
+        half, spots = half_size(style.label, 11), [start + 1.6 * radius * (1 - 1j)]
+        if start != end:
+            out = (1j if bow > 0 else -1j) * (end - start) / abs(end - start)
+            aside = out * (abs(out.real) * half.real + abs(out.imag) * half.imag + 2)
+            sides = [aside, -aside, 0] if len(style.label) > 3 else [0, aside, -aside]
+            spots = [point_along(start, end, bow, at) + side for side in sides for at in _PLACES]
+        spot = space.find(spots, half) or spots[0]
+        labels.append(label(spot.real, spot.imag, style.label, 11, halo=True))
     return join(labels)
 
 
@@ -155,11 +174,8 @@ def _xy(point: complex) -> str:
 
 def disc(x: float, y: float, radius: float, swatch: Swatch, text: str = "", **more: Any) -> Markup:
     """A node, with its text inside where that fits."""
-    style = f"stroke:{PAPER};stroke-width:{min(1.2, radius / 6):.1f}"
-    circle = el("circle", cx=float(x), cy=float(y), r=float(radius), fill=swatch.fill, style=style)
-    size = min(13.0, 1.15 * radius, 3.1 * radius / max(len(text), 1))
-    inside = label(x, y, text, size, fill=ink_on(swatch.fill), font_weight=600)
-    return el("g", circle, inside if text and size >= 7 else None, **more)
+    inside = text_inside(x, y, radius, swatch.fill, text)
+    return el("g", body(x, y, radius, NodeStyle(swatch)), inside, **more)
 
 
 def draw_graph(
@@ -169,53 +185,42 @@ def draw_graph(
     names: bool = True,
     largest: float = 15,
 ) -> Markup:
-    """The graph's shapes, to go inside an SVG."""
-    graph = laid_out(graph)
-    assert graph.positions is not None
-    points = fit(graph.positions, box, margin=largest + (8 if names else 2))
-    radius, atoms, own = node_radius(points, largest), atom_labels(graph), input_swatches(graph)
-    if atoms:  # the bonds need room too
-        radius = node_radius(0.7 * points, largest)
-    nodes = []
-    for index, (name, (x, y), swatch) in enumerate(
-        zip(graph.names, points.tolist(), swatches or own, strict=True)
-    ):
-        if atoms and atoms[index][0]:
-            nodes.append(_atom(x, y, radius, swatch, *atoms[index], names, largest))
-            continue
-        long = names and len(name) > 3
-        nodes.append(disc(x, y, radius, swatch, name if names and not long else ""))
-        if long and radius >= 6:
-            nodes.append(label(x, y + radius + 7, shorten(name, 14), 10, halo=True))
-    scale = EdgeScale.of([graph])
-    styles, words = scale.styles(graph), None
-    if styles and names:
-        few = graph.num_edges <= MOST_LABELLED and any(style.label for style in styles)
-        words = _edge_labels(points, graph, styles, radius) if few else _key(scale.key(graph), box)
-    return join(styled_edges(points, graph, radius, styles), nodes, words)
+    """The graph's shapes, to go inside an SVG. With `names` come letters, dots and edge values."""
+    drawing, margin = Drawing.of(graph, swatches), largest + (12 if names else 2)
+    places, room = drawing.positions, 0.7 if atoms_of(graph) else 1  # bonds need room too
+    first = fit(places, box, margin)
+    lines = drawing.lines(first, node_radius(room * first, largest))
+    points = fit(_extent(places, lines), box, margin)[: len(places)]
+    return _shapes(drawing, points, lines, node_radius(room * points, largest), largest, box, names)
 
 
-def _atom(
-    x: float,
-    y: float,
+def _extent(points: Floats, lines: Sequence[Line]) -> Floats:
+    """The points, and after them the middles of the edges that bow."""
+    bent = [each for each in lines if each.bow]
+    starts, ends = ends_of(points, [each.ends for each in bent]).T
+    middles = point_along(starts, ends, np.array([each.bow for each in bent]))
+    return np.vstack([points, np.column_stack([middles.real, middles.imag])])
+
+
+def _shapes(
+    drawing: Drawing,
+    points: Floats,
+    lines: Sequence[Line],
     radius: float,
-    swatch: Swatch,
-    symbol: str,
-    number: str,
-    named: bool,
     largest: float,
+    box: Box,
+    names: bool = True,
 ) -> Markup:
-    """Where symbols do not fit, carbon goes without, as chemists draw it, and the others grow."""
-    if radius >= 10 and named:
-        lowered = el("tspan", shorten(number, 4), font_size=0.55 * radius, dy=0.2 * radius)
-        size = radius * min(1, 2.7 / (len(symbol) + 0.55 * len(number[:4])))
-        text = label(x, y, [symbol, lowered], size, fill=ink_on(swatch.fill), font_weight=600)
-        return join(disc(x, y, radius, swatch), text)
-    if symbol == "C" and radius < 6.5:
-        return disc(x, y, radius * (0.6 if swatch == GREY else 1), swatch)
-    legible = 6.1  # the least radius that holds a symbol
-    grows = 2 * radius >= legible and 1.25 * largest >= legible
-    return disc(x, y, max(radius, legible) if grows else radius, swatch, symbol)
+    graph, words = drawing.graph, None
+    space = Space(complex(box.x, box.y), complex(box.width, box.height)) if names else None
+    faded = {index for index, style in enumerate(drawing.nodes) if style.faded}
+    nodes = draw_nodes(drawing, (points @ np.array([1, 1j])).tolist(), radius, largest, space)
+    if space and graph.num_edges <= MOST_LABELLED and any(each.style.label for each in lines):
+        lit = [each for each in lines if faded.isdisjoint(each.ends)]
+        words = _edge_labels(points, lit, radius, space)
+    elif space:
+        words = _key(drawing.scale.key(graph), box)
+    return join(_strokes(points, lines, radius, graph.directed, faded), nodes, words)
 
 
 def small(graph: Graph) -> Graph:
@@ -246,7 +251,23 @@ def arrow(x1: float, x2: float, y: float, *lines: str) -> Markup:
 def graph_picture(
     graph: Graph, swatches: Sequence[Swatch] | None = None, width: int = 700, height: int = 400
 ) -> Markup:
-    size = f"{plural(graph.num_nodes, 'node')} and {plural(graph.num_edges, 'edge')}"
     return svg(
-        width, height, f"A graph of {size}", draw_graph(graph, Box(0, 0, width, height), swatches)
+        width, height, _described(graph), draw_graph(graph, Box(0, 0, width, height), swatches)
     )
+
+
+def canvas_picture(drawing: Drawing) -> Markup:
+    """In the canvas's own proportions, so with its very curves, and large enough for the names."""
+    lines, margin = drawing.lines(drawing.positions, RADIUS), 50
+    extent = _extent(drawing.positions, lines)
+    span = np.ptp(extent, axis=0).clip(min=1) if len(extent) else np.ones(2)
+    zoom = min(15 / RADIUS, float((np.array([1300, 850]) / span).min()))
+    width, height = (zoom * span + 2 * margin).tolist()
+    box = Box(0, 0, max(width, 1.5 * height, 480), height)
+    points, radius = fit(extent, box, margin, zoom)[: len(drawing.nodes)], max(RADIUS * zoom, 3.5)
+    shapes = _shapes(drawing, points, lines, radius, radius, box)
+    return svg(box.width, box.height, _described(drawing.graph), shapes)
+
+
+def _described(graph: Graph) -> str:
+    return f"A graph of {plural(graph.num_nodes, 'node')} and {plural(graph.num_edges, 'edge')}"

@@ -88,7 +88,7 @@ def test_names_stay_text_on_every_page_and_in_every_export(user, tmp_path):
     (page := tmp_path / "graph.html").write_bytes(exported(user, "Interactive page"))
     user.context.set_offline(True)
     user.page.goto(page.as_uri())
-    assert user.page.evaluate("network.body.data.nodes.map((node) => node.label)") == NAMES
+    assert user.page.evaluate("[...drawing.nodes.values()].map((node) => node.name)") == NAMES
     assert not user.errors
 
 

@@ -1,22 +1,22 @@
-"""The graph as one interactive HTML page that needs no network.
+"""The canvas as one interactive HTML page that needs no network. The canvas's own code draws it.
 
 pyvis's own template calls CDNs and renders some names as markup, so only its bundle is used.
 """
 
 import json
-from collections.abc import Sequence
+import re
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from markupsafe import Markup
 
-from gnn_core.errors import InputError
-from gnn_core.figures.atoms import input_swatches
-from gnn_core.figures.theme import Swatch
-from gnn_core.graph import GraphLike, as_graph
-from gnn_core.graph.layout import MAX_DRAWN_NODES, laid_out
+from gnn_core.figures.drawing import Drawing
+from ui import ASSETS
+from ui.views.drawings import drawing_data
 
 VIS_FOLDER = "lib/vis-9.1.2"
+_MODULES = ("nodes.js", "edges.js", "drawing.js", "standalone.js")
 
 _PAGE = Markup("""<!doctype html>
 <html lang="en">
@@ -25,21 +25,17 @@ _PAGE = Markup("""<!doctype html>
 <meta http-equiv="Content-Security-Policy"
       content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
 <title>{title}</title>
-<style>html, body, #graph {{ height: 100%; margin: 0; }}</style>
+<style>
+html, body, #graph {{ height: 100%; margin: 0; overflow: hidden; }}
+#key {{ position: absolute; top: 0.5em; right: 1em; font: 15px sans-serif; pointer-events: none; }}
+#key span {{ margin-left: 0.6em; }}
+#key svg {{ margin-right: 0.3em; }}
+</style>
 <div id="graph"></div>
+<div id="key"></div>
 <script>{library}</script>
 <script type="application/json" id="data">{data}</script>
-<script>
-const network = new vis.Network(
-  document.getElementById("graph"),
-  JSON.parse(document.getElementById("data").textContent),
-  {{
-    physics: false,
-    nodes: {{ shape: "dot", size: 16, borderWidth: 0, font: {{ strokeWidth: 3 }} }},
-    edges: {{ smooth: false, color: {{ color: "#9aa0ae", highlight: "#4350c8" }} }},
-  }},
-);
-</script>
+<script>{code}</script>
 </html>
 """)
 
@@ -50,23 +46,12 @@ def package_folder(package: str, inside: str) -> Path:
     return Path(spec.origin).parent / inside
 
 
-def interactive_page(graph: GraphLike, swatches: Sequence[Swatch] | None = None) -> str:
-    graph = laid_out(as_graph(graph))
-    if graph.positions is None or graph.num_nodes > MAX_DRAWN_NODES:
-        raise InputError(f"An interactive page holds up to {MAX_DRAWN_NODES} nodes.")
-    drawn = zip(
-        graph.names, graph.positions.tolist(), swatches or input_swatches(graph), strict=True
-    )
-    nodes = [
-        {"id": index, "label": name, "x": x, "y": y, "color": swatch.fill}
-        for index, (name, (x, y), swatch) in enumerate(drawn)
-    ]
-    arrows = {"arrows": "to"} if graph.directed else {}
-    edges = [{"from": u, "to": v, **arrows} for u, v in graph.edges.tolist()]
+def interactive_page(drawing: Drawing, legend: Any = None) -> str:
     # Without "<", no name can close the script element that holds it.
-    data = json.dumps({"nodes": nodes, "edges": edges}).replace("<", "\\u003c")
+    data = json.dumps(drawing_data(drawing, legend)).replace("<", "\\u003c")
     library = (package_folder("pyvis", VIS_FOLDER) / "vis-network.min.js").read_text("utf-8")
     library = library.partition("//# sourceMappingURL")[0]
-    return str(
-        _PAGE.format(title=graph.title or "Graph", library=Markup(library), data=Markup(data))
-    )
+    modules = "".join((ASSETS / "web" / name).read_text("utf-8") for name in _MODULES)
+    code = re.sub(r"^(import .*|export )", "", modules, flags=re.MULTILINE)
+    parts = {"library": Markup(library), "data": Markup(data), "code": Markup(code)}
+    return str(_PAGE.format(title=drawing.graph.title or "Graph", **parts))

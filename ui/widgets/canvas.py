@@ -5,24 +5,24 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 from gnn_core.experiment import SLOTS, Slot
 from gnn_core.expressiveness.verdicts import Verdict
-from gnn_core.figures.atoms import atom_labels, input_swatches
-from gnn_core.figures.edge_styles import MOST_LABELLED, EdgeScale, EdgeStyle
-from gnn_core.figures.graphs import line_sample
-from gnn_core.figures.markup import el, join
-from gnn_core.figures.theme import GREY, Swatch, ink_on, paint_swatch
+from gnn_core.figures.atoms import input_swatches
+from gnn_core.figures.drawing import Drawing, NodeStyle
+from gnn_core.figures.edge_styles import EdgeScale
+from gnn_core.figures.theme import Swatch, paint_swatch
 from gnn_core.figures.verdicts import only_counts_differ
 from gnn_core.graph import Graph
 from gnn_core.graph.columns import Indices
-from gnn_core.graph.edge_text import typed_values, write_value
 from gnn_core.graph.edits import move, next_number
 from gnn_core.graph.features import COLOUR_COLUMN, PAINTS
 from gnn_core.graph.layout import MAX_DRAWN_EDGES, MAX_DRAWN_NODES, laid_out
 from gnn_core.graph.subgraphs import neighbourhood
 from gnn_core.words import shorten
-from ui.widgets.browser import show_canvas
+from ui.views.drawings import drawing_data, style_data
+from ui.widgets.browser import show, show_canvas
 from ui.work.state import Sketch
 
 NEIGHBOURHOOD_NODES = 120
@@ -39,6 +39,9 @@ class Look:
     marked: Collection[int] = ()
     dot: Callable[[int], Swatch | None] | None = None  # None: each node's paint or element
     pie: Callable[[int], Sequence[tuple[str, float]]] | None = None  # fills, with their shares
+    shape: Callable[[int], str] | None = None  # "circle", "square" or "diamond"
+    legend: Markup | None = None  # spans that join the key in the canvas's corner
+    key: Markup | None = None  # what the colours mean, shown under the canvas
     paint_column: str | None = COLOUR_COLUMN
     paint_groups: Sequence[int] | Indices | None = None  # nodes that take paint together
     paint_hint: str = ""
@@ -99,111 +102,95 @@ def shown_graph(sketch: Sketch, slot: Slot, indices: Indices) -> Graph:
     return drawn
 
 
-def _style(swatch: Swatch) -> dict[str, str]:
-    return {"fill": swatch.fill, "ink": ink_on(swatch.fill), "letter": swatch.letter}
+def _node_styles(look: Look, indices: Indices, shown: Graph, stop: Look) -> list[NodeStyle]:
+    """Colours and marks are those of the stop, which is the look itself if there is no film."""
+    lit, styles = None if look.lit is None else set(look.lit), []
+    for index, paint in zip(indices.tolist(), input_swatches(shown), strict=True):
+        swatch, dot, *_ = NodeStyle.over(paint, stop.swatch(index) if stop.swatch else paint)
+        if stop.dot:
+            dot = chosen.fill if (chosen := stop.dot(index)) else None
+        pie = (stop.pie and stop.pie(index)) or ()
+        shape = look.shape(index) if look.shape else "circle"
+        marks = index in stop.marked, index in look.selected, lit is not None and index not in lit
+        styles.append(NodeStyle(swatch, dot, pie, shape, *marks))
+    return styles
 
 
-def _colouring(look: Look, index: int, paint: Swatch) -> dict[str, Any]:
-    swatch = look.swatch(index) if look.swatch else paint
-    # Where the fill means something else, a dot keeps the paint in sight.
-    dot = look.dot(index) if look.dot else None if paint in (swatch, GREY) else paint
-    marks = {
-        "dot": dot and dot.fill,
-        "pie": look.pie and look.pie(index),
-        "marked": index in look.marked,
-    }
-    return _style(swatch) | {name: mark for name, mark in marks.items() if mark}
-
-
-def canvas(sketch: Sketch, slot: Slot, look: Look, height: int, pair: bool = False) -> None:
-    graph, indices = sketch.graph_in(slot), shown_indices(sketch, slot)
+def shown_drawing(
+    sketch: Sketch, slot: Slot, look: Look, pair: bool, stop: int | None = None
+) -> Drawing:
+    """What the canvas shows, perhaps at a stop of the page's film."""
+    indices = shown_indices(sketch, slot)
     shown = shown_graph(sketch, slot, indices)
-    assert shown.positions is not None
-    lit = None if look.lit is None else set(look.lit)
-    atoms = atom_labels(shown)
-    nodes: list[dict[str, Any]] = []
-    for index, node, (x, y), paint in zip(
-        indices.tolist(), shown.names, shown.positions.tolist(), input_swatches(shown), strict=True
-    ):
-        extras = {
-            "atom": atoms and atoms[len(nodes)],
-            "stops": [_colouring(stop, index, paint) for stop in look.stops] or None,
-            "selected": index in look.selected or None,
-            "faded": (lit is not None and index not in lit) or None,
-            "group": None if look.paint_groups is None else int(look.paint_groups[index]),
-        }
-        present = {key: value for key, value in extras.items() if value is not None}
-        nodes.append({"name": node, "x": x, "y": y, **_colouring(look, index, paint), **present})
-    present_indices = set(indices.tolist())
-    caption = _caption(graph, shown, f"Your graph {'AB'[SLOTS.index(slot)]}" * pair)
-    together = [sketch.graph_in(each) for each in SLOTS] if pair else [graph]
+    if shown.num_edges > MAX_DRAWN_EDGES:
+        shown = shown.keep_edges(slice(MAX_DRAWN_EDGES))
+    together = [sketch.graph_in(each) for each in (SLOTS if pair else [slot])]
     scale = sketch.cache.remember(
         "edge scale",
         tuple(each.fingerprint for each in together),
         lambda: EdgeScale.of(together),
     )._replace(coloured=not look.edge_styles)
+    place = {index: number for number, index in enumerate(indices.tolist())}
+    accents = {
+        (place[u], place[v]): style for u, v, style in look.edge_styles if u in place and v in place
+    }
+    at = look.stops[min(stop, len(look.stops) - 1)] if look.stops and stop is not None else look
+    return Drawing(shown, _node_styles(look, indices, shown, at), scale, accents)
+
+
+def canvas(sketch: Sketch, slot: Slot, look: Look, pair: bool = False) -> None:
+    graph, indices = sketch.graph_in(slot), shown_indices(sketch, slot)
+    drawing = shown_drawing(sketch, slot, look, pair)
+    data = drawing_data(drawing, look.legend)
+    stops = [_node_styles(look, indices, drawing.graph, stop) for stop in look.stops]
+    for number, (index, node) in enumerate(zip(indices.tolist(), data["nodes"], strict=True)):
+        if stops:
+            node["stops"] = [style_data(styles[number]) for styles in stops]
+        if look.paint_groups is not None:
+            node["group"] = int(look.paint_groups[index])
+    caption = _caption(graph, drawing.graph, f"Your graph {'AB'[SLOTS.index(slot)]}" * pair)
+    exporting = bool(stops) and sketch.screen.dialog == ("Share", slot)
     show_canvas(
         f"canvas-{slot}",
         {
+            **data,
             "slot": slot,
             "work": sketch.work.id,
-            "nodes": nodes,
-            "edges": shown.edges[:MAX_DRAWN_EDGES].tolist(),
-            "edgeValues": _edge_values(shown, scale),
-            "allLabelled": shown.num_edges <= MOST_LABELLED,
-            "key": _key(shown, scale),
-            "edgeStyles": [
-                [graph.names[u], graph.names[v], style]
-                for u, v, style in look.edge_styles
-                if u in present_indices and v in present_indices
-            ],
-            "directed": graph.directed,
             "nextNumber": sketch.cache.remember(
                 f"next {slot}", graph.names, lambda: next_number(graph)
             ),
             "acknowledged": sketch.connection.acknowledged,
             "canUndo": bool(sketch.work.past),
             "canRedo": bool(sketch.work.future),
-            "paints": {paint: _style(paint_swatch(paint)) for paint in PAINTS},
+            "paints": {paint: style_data(NodeStyle(paint_swatch(paint))) for paint in PAINTS},
             "paintColumn": look.paint_column,
             "paintHint": look.paint_hint,
             "tool": look.tool,
             "locked": not sketch.offers("drawing", "Drawing tools"),
             "caption": caption,
             "description": f"Drawing of the graph. {caption}",
-            "canvasHeight": height,
+            "exporting": exporting,
         },
     )
+    if look.key:
+        show(f"key-{slot}", look.key)
 
 
-def _edge_values(shown: Graph, scale: EdgeScale) -> list[dict[str, Any]]:
-    """How each edge looks, where that is not plain, and its value as it would be typed."""
-    if shown.num_edges > MAX_DRAWN_EDGES:
-        shown = shown.keep_edges(slice(MAX_DRAWN_EDGES))
-    styles = scale.styles(shown)
-    if styles is None and not shown.edge_features:
-        return []
-    return [
-        {name: part for name, part in style._asdict().items() if part}
-        | {"text": write_value(value)}
-        for style, value in zip(
-            styles or [EdgeStyle()] * shown.num_edges, typed_values(shown), strict=True
-        )
-    ]
+def stop_on_show(sketch: Sketch) -> int | None:
+    """Only the browser knows where its film is, and it tells while an export wants to know."""
+    stop: int | None = sketch.cache.recall("stop on show", None)
+    return stop
 
 
-def _key(shown: Graph, scale: EdgeScale) -> str:
-    entries = (
-        el("span", style and el("svg", line_sample(style), width=26, height=10), text)
-        for style, text in scale.key(shown)
-    )
-    return str(join(entries))
+def note_stop(sketch: Sketch, stop: int) -> None:
+    sketch.cache.forget("stop on show")
+    sketch.cache.remember("stop on show", None, lambda: stop)
 
 
 def _caption(graph: Graph, shown: Graph, name: str) -> str:
     caption = " · ".join(filter(None, [name, shorten(graph.title, 30), graph.size_text]))
     if shown.num_nodes < graph.num_nodes:
         caption += f". Showing a neighbourhood of {shown.num_nodes}; the maths uses them all."
-    if shown.num_edges > MAX_DRAWN_EDGES:
+    if graph.num_edges > shown.num_edges == MAX_DRAWN_EDGES:
         caption += f" Only {MAX_DRAWN_EDGES:,} edges are drawn."
     return caption

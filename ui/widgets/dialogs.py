@@ -39,7 +39,7 @@ def open_dialog(sketch: Sketch, pair: bool, look: Look) -> None:
         "Gallery": lambda: gallery(sketch, slot, pair),
         "Upload": lambda: upload(sketch, slot),
         "Table": lambda: node_table(sketch, slot),
-        "Share": lambda: share(sketch, look),
+        "Share": lambda: share(sketch, look, pair),
         "Your work": lambda: your_work(sketch),
         "Forget": lambda: forget_work(sketch),
     }

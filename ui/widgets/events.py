@@ -16,6 +16,7 @@ from gnn_core.graph.features import COLOUR_COLUMN, PAINTS
 from gnn_core.graph.layout import MAX_DRAWN_NODES, on_our_scale, tidy
 from ui.contents import PAGES
 from ui.course.banner import adopt_answer, start_lesson
+from ui.widgets.canvas import note_stop
 from ui.widgets.features import edit_telling
 from ui.work.colours import palette_of
 from ui.work.packed import Packed
@@ -33,6 +34,7 @@ class Event(BaseModel):
         "add", "connect", "move", "paint", "erase", "cut", "value", "tidy", "clear",
         "undo", "redo", "select", "set", "example", "pair", "generate", "member", "found",
         "cycles", "tick", "lesson", "resume", "dialog", "train_settings", "adopt", "add_progress",
+        "stop",
         "go",
     ]  # fmt: skip
     slot: Slot = "graph"
@@ -46,7 +48,7 @@ class Event(BaseModel):
     column: str | None = COLOUR_COLUMN  # None for the labels
     changes: dict[str, Any] = {}
     key: str = ""
-    index: int = 0  # among the graphs on offer
+    index: Annotated[int, Field(ge=0)] = 0  # among the graphs on offer, or a film's stops
     apart: bool = False  # put a pair on two canvases
     size: Annotated[int, Field(ge=3, le=MAX_GENERATED_NODES)] | None = None
 
@@ -91,6 +93,8 @@ def _apply(sketch: Sketch, event: Event, fetched: Mapping[str, Packed]) -> None:
         case "add_progress":
             sketch.desk.progress.solved.update(sketch.offered_progress)
             sketch.offered_progress = ()
+        case "stop":
+            note_stop(sketch, event.index)
         case "select":
             sketch.select(event.node)
         case "set":

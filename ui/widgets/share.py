@@ -4,43 +4,43 @@ import streamlit as st
 
 from gnn_core import saving
 from gnn_core.errors import InputError
-from gnn_core.figures.graphs import graph_picture
+from gnn_core.figures.graphs import canvas_picture
 from gnn_core.figures.markup import note
 from gnn_core.formats import writers
 from ui.views.elements import copyable
 from ui.views.standalone import interactive_page
 from ui.widgets.browser import show, show_problem
-from ui.widgets.canvas import Look, shown_graph, shown_indices
+from ui.widgets.canvas import Look, shown_drawing, stop_on_show
 from ui.widgets.controls import control_row, download
 from ui.widgets.projector import fitting_link, projector_links
 from ui.work.state import Sketch
 
 
-def share(sketch: Sketch, look: Look) -> None:
+def share(sketch: Sketch, look: Look, pair: bool) -> None:
     sharing, presenting, exporting = st.tabs(["Link and file", "Projector", "Export the graph"])
     with sharing:
         _link_and_file(sketch)
     with presenting:
         projector_links(sketch)
     with exporting:
-        _exports(sketch, look)
+        _exports(sketch, look, pair)
 
 
-def _exports(sketch: Sketch, look: Look) -> None:
-    graph, indices = sketch.graph_in("graph"), shown_indices(sketch)
-    drawn = shown_graph(sketch, "graph", indices)
-    swatches = [look.swatch(index) for index in indices] if look.swatch else None
+def _exports(sketch: Sketch, look: Look, pair: bool) -> None:
+    graph = sketch.graph_in("graph")
+    drawing = shown_drawing(sketch, "graph", look, pair, stop_on_show(sketch))
+    drawn = len(drawing.nodes)
     with control_row():
         download("GraphML", "graph.graphml", lambda: writers.to_graphml(graph))
         download("Edges, CSV", "edges.csv", lambda: writers.edges_csv(graph))
         download("Nodes, CSV", "nodes.csv", lambda: writers.nodes_csv(graph))
-        download("Interactive page", "graph.html", lambda: interactive_page(drawn, swatches))
-    part = f"This picture and the interactive page hold the {len(indices)} nodes on the canvas. "
+        download("Interactive page", "graph.html", lambda: interactive_page(drawing, look.legend))
+    part = f"This picture and the interactive page hold the {drawn} nodes on the canvas. "
     show(
         "export",
-        graph_picture(drawn, swatches, height=300),
+        canvas_picture(drawing),
         note(
-            part * (len(indices) < graph.num_nodes),
+            part * (drawn < graph.num_nodes),
             "Every picture has its own SVG and PNG buttons.",
         ),
     )
