@@ -1,25 +1,29 @@
 """Computation trees: two nodes side by side, with the arithmetic behind any tree node."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from gnn_core.errors import CannotRun
 from gnn_core.expressiveness.reasons import unread_values
 from gnn_core.expressiveness.trees import Tree, first_difference
 from gnn_core.figures.markup import el, legend, note
 from gnn_core.figures.tables import row_of
 from gnn_core.figures.theme import ClassColours
 from gnn_core.figures.tree_layout import Shown, follow
+from gnn_core.nn.spec import rule_of
 from gnn_core.words import plural, shorten
 from ui.page import beside_canvas, open_page
 from ui.views.arithmetic import arithmetic
+from ui.views.classes import class_buttons, tie_sentence
 from ui.views.differences import difference_sentence
 from ui.views.elements import setting
 from ui.views.trees import live_tree
 from ui.widgets.browser import show
 from ui.widgets.canvas import Look
-from ui.widgets.controls import control_row, depth_control, node_picker, setting_widget
+from ui.widgets.controls import choice, control_row, depth_control, node_picker, setting_widget
 from ui.widgets.needs import need_nodes
 from ui.widgets.network import network_controls
 from ui.work import results
@@ -31,12 +35,42 @@ def open_node(side: int, shown: Shown) -> dict[str, Any]:
 
 sketch = open_page("What does each node compute?")
 
-with beside_canvas(sketch, "trees") as looks:
-    nodes = need_nodes(sketch)
-    with control_row():
+
+def ties(node: int) -> Look:
+    with controls:
+        node_picker("Node")
+        depth = depth_control()
+    forest = results.forest(sketch, depth)
+    colours, tree = ClassColours(forest.refinement), Tree(forest, node, depth)
+    for_gcn = forest.refinement
+    with suppress(CannotRun):  # then there is no GCN to make an exception for
+        for_gcn = results.refinement(sketch, rule_of(layer="gcn"), rounds=depth)
+    show(
+        "answer",
+        tie_sentence(colours, depth, node, for_gcn.final),
+        live_tree(
+            tree,
+            colours,
+            width=740,
+            height=340,
+            fold=tree.num_leaves > 16,
+            on_click=lambda shown: {"do": "select", "node": shown.tree.node},
+        ),
+        note(
+            "This tree is all that the network learns about the node: in each layer, every node "
+            "hears from its neighbours. Nodes share a colour and a letter when their trees are the "
+            "same. Names are for you; the network never sees them."
+        ),
+        class_buttons(colours, depth, node),
+    )
+    return Look(partial(colours.at, depth), selected=[node])
+
+
+def two_trees(nodes: list[int]) -> Look:
+    with controls:
         node_picker("Left node", 0)
         node_picker("Right node", 1)
-        depth_control("Depth")
+        depth_control()
         network = network_controls(sketch, "plain")
         fold = setting_widget(st.toggle, "Fold", "trees.fold")
 
@@ -50,7 +84,7 @@ with beside_canvas(sketch, "trees") as looks:
     opened = follow(trees[bool(opened_side)], path)
     fields = [forest.neighbours.within(node, depth) for node in nodes]
 
-    looks["graph"] = Look(
+    look = Look(
         partial(colours.at, depth),
         selected=nodes,
         lit=[index for field in fields for index in field.tolist()],
@@ -87,3 +121,11 @@ with beside_canvas(sketch, "trees") as looks:
         arithmetic(run, sketch.graph, opened[-1].index, opened[-1].depth),
         note(f"Click any tree node for its arithmetic. {network.note}"),
     )
+    return look
+
+
+with beside_canvas(sketch, "trees", share=34) as looks:
+    nodes = need_nodes(sketch)
+    with (controls := control_row()):
+        view = choice("View", "trees.view", {"pair": "Two trees", "ties": "Ties"})
+    looks["graph"] = ties(nodes[0]) if view == "ties" else two_trees(nodes)

@@ -6,7 +6,7 @@ import { record } from "./video.js";
 
 const LONGEST_FRAME = 0.1; // seconds; after a stall, the film goes on from where it was
 const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+export const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** Where the page's film is. The canvases follow it. */
 export const clock = Object.assign(new EventTarget(), { position: 0 });
@@ -17,6 +17,9 @@ export class Film {
   stop = new AbortController();
 
   constructor(host) {
+    // On a phone the film may lie below the canvas. It does not start by itself until it is seen.
+    this.watching = new IntersectionObserver((seen) => (this.inSight = seen.at(-1).intersectionRatio > 0.3), { threshold: 0.3 });
+    this.watching.observe(host);
     const options = { signal: this.stop.signal };
     host.addEventListener("click", ({ target }) => this.press(target.closest("[data-do]")), options);
     host.addEventListener("input", ({ target }) => target === this.slider && this.scrub(+target.value), options);
@@ -34,11 +37,12 @@ export class Film {
     this.slider = root.querySelector(".transport input");
     if (script.name !== before?.name) {
       const plays = script.autoplay && !calm.matches;
+      this.used = false;
       this.position = plays ? 0 : script.at;
       this.moveTo(plays ? script.at : null, plays);
     } else if (script.at !== before.at && script.at !== this.reported) {
-      if (this.playing) this.goal = script.at;
-      else this.position = script.at;
+      if (this.playing || (script.at > this.position && !calm.matches)) this.goal = script.at;
+      else [this.position, this.goal] = [script.at, null];
     }
     this.reported = undefined;
     this.position = Math.min(this.position, this.last);
@@ -49,11 +53,12 @@ export class Film {
   press(button) {
     const action = button?.dataset.do;
     if (!action || this.recording) return;
-    this.touched = true;
+    const fresh = !this.used && this.position === this.script.at; // a first Play shows all of it
+    this.touched = this.used = true;
     if (action === "record") return void this.record(button);
     if (action !== "play") return this.step(action === "step" ? 1 : -1);
     if (this.playing) return this.moveTo(null);
-    if (this.position === this.last) this.seek(0);
+    if (fresh || this.position === this.last) this.seek(0);
     this.moveTo(this.last, true);
   }
 
@@ -64,7 +69,7 @@ export class Film {
   }
 
   scrub(position) {
-    this.touched = true;
+    this.touched = this.used = true;
     this.moveTo(null);
     this.seek(position);
   }
@@ -88,7 +93,8 @@ export class Film {
     if (goal === null) return;
     let [then, position] = [undefined, this.position];
     const frame = (now) => {
-      position = Math.min(this.goal, this.after(position, Math.min((now - (then ?? now)) / 1000, LONGEST_FRAME)));
+      const seconds = this.used || this.inSight ? Math.min((now - (then ?? now)) / 1000, LONGEST_FRAME) : 0;
+      position = Math.min(this.goal, this.after(position, seconds));
       then = now;
       this.seek(calm.matches ? Math.floor(position) : position);
       if (position < this.goal) this.frame = requestAnimationFrame(frame);
@@ -104,7 +110,7 @@ export class Film {
   seek(position) {
     clock.position = this.position = position;
     for (const track of this.tracks) track.seek(position);
-    const [{ name }, output] = [this.script.stops[Math.round(position)], this.slider.nextElementSibling];
+    const [{ name }, output] = [this.script.stops[Math.floor(position + this.script.lead)], this.slider.nextElementSibling];
     this.slider.value = position;
     if (output.textContent !== name) output.textContent = this.slider.ariaValueText = name;
     clock.dispatchEvent(new Event("seek"));
@@ -133,6 +139,7 @@ export class Film {
 
   destroy() {
     this.stop.abort();
+    this.watching.disconnect();
     cancelAnimationFrame(this.frame);
   }
 }

@@ -5,7 +5,7 @@
 
 import { channel, spotlight } from "./channel.js";
 import { chartAsSvg, downloadButtons, tableAsSvg } from "./download.js";
-import { Film } from "./film.js";
+import { Film, calm } from "./film.js";
 import { load, theme } from "./libraries.js";
 import { Pointing } from "./pointing.js";
 
@@ -31,8 +31,8 @@ export class Picture {
     this.pointing = new Pointing(this.markup);
     this.stop = new AbortController();
     spotlight.addEventListener("point", ({ detail }) => this.pointing.atNodes(detail), { signal: this.stop.signal });
-    this.frame = host.appendChild(Object.assign(document.createElement("div"), { className: "figure" }));
-    this.chart = this.frame.appendChild(document.createElement("div"));
+    this.frame = host.appendChild(Object.assign(document.createElement("div"), { className: "figure chart-frame" }));
+    this.chart = this.frame.appendChild(Object.assign(document.createElement("div"), { className: "chart" }));
     this.frame.append(downloadButtons(() => chartAsSvg(this.figure)));
     this.after = host.appendChild(document.createElement("div"));
     host.addEventListener("click", (event) => {
@@ -55,11 +55,9 @@ export class Picture {
       host.addEventListener(name, () => this.pointing.at(host));
     }
     this.resizing = new ResizeObserver(() => {
-      const width = this.chart.clientWidth;
-      if (width && this.chart.data && width !== this.width) this.refit();
-      this.width = width;
+      if (this.chart.clientWidth && this.chart.data) this.refit();
     });
-    this.resizing.observe(host);
+    this.resizing.observe(this.chart);
   }
 
   update({ html, chart, after, plotly }) {
@@ -89,6 +87,7 @@ export class Picture {
     }
     this.readFrames();
     this.loadFilm(this.markup.querySelector("[data-film]"));
+    this.pointing.showChanges(calm.matches);
     if (focused) controls().find((other) => name(other) === name(focused))?.focus({ preventScroll: true, focusVisible });
     // What a click opens may lie below a tall picture.
     if (this.clicked) this.markup.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
@@ -130,7 +129,8 @@ export class Picture {
     this.frame.hidden = !figure;
     if (!figure) return this.purge();
     const { data, layout } = JSON.parse(figure);
-    this.chart.style.height = `${layout.height}px`;
+    this.frame.style.setProperty("--height", layout.height);
+    delete layout.height; // the frame decides
     this.host.ariaBusy = "true";
     await load(library);
     if (figure === this.figure) {

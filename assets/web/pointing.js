@@ -5,6 +5,7 @@
 
 import { spotlight } from "./channel.js";
 
+const RIPPLE_MS = 450;
 const words = (text) => text?.split(" ") ?? [];
 const lightOf = (element) => JSON.parse(element?.dataset.light ?? "null");
 
@@ -31,6 +32,18 @@ export class Pointing {
     const wanted = JSON.stringify(names.toSorted());
     const values = names.length ? [...this.root.querySelectorAll("[data-is][data-light]")] : [];
     this.trace(values.filter((element) => JSON.stringify([...new Set(lightOf(element).graph)].sort()) === wanted), false);
+  }
+
+  /** After an edit, the values that it changed blink, one after another. */
+  showChanges(calm) {
+    const values = [...this.root.querySelectorAll("[data-ripples] [data-is]")];
+    const face = (element) => element.textContent + element.getAttribute("fill");
+    const before = this.faces;
+    this.faces = new Map(values.map((element) => [element.dataset.is, face(element)]));
+    for (const [index, element] of calm || !before?.size ? [] : values.entries()) {
+      if (before.get(element.dataset.is) === face(element)) continue;
+      element.animate({ opacity: [1, 0.15, 1] }, { delay: (RIPPLE_MS * index) / values.length, duration: RIPPLE_MS });
+    }
   }
 
   /** Light these values and all that feeds them, and dim the rest. */

@@ -24,7 +24,7 @@ export function blend(from, to, share) {
 
 export class Track {
   constructor(element, name, keys) {
-    Object.assign(this, { element, name, keys });
+    Object.assign(this, { element, name, keys, pace: element.closest("[data-steady]") ? Number : ease });
   }
 
   /** The keys leave the elements, or a saved picture would hold them all. */
@@ -40,7 +40,7 @@ export class Track {
     const last = this.keys.findLastIndex(([at]) => at <= position);
     const [[start, from], [end, to] = []] = [this.keys[Math.max(last, 0)], this.keys[last + 1]];
     const rests = last < 0 || end === undefined || from === to || position === start || SWITCHES[this.name];
-    return rests ? from : blend(from, to, ease((position - start) / (end - start)));
+    return rests ? from : blend(from, to, this.pace((position - start) / (end - start)));
   }
 
   seek(position) {

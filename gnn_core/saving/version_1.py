@@ -151,7 +151,9 @@ def _settings_and_view(old: dict[str, Any], page: Any) -> tuple[dict[str, Any], 
         del flat["split_level"]  # the default then; now the page follows the task
     elif page == "splits":
         flat.setdefault("split_level", "links")
-    view = _nested({"page": page} | {_VIEW[name]: flat[name] for name in flat.keys() & _VIEW})
+    # Home showed which nodes tie, and that is now a view of Computation trees.
+    place = {"page": "trees", "trees.view": "ties"} if page == "home" else {"page": page}
+    view = _nested(place | {_VIEW[name]: flat[name] for name in flat.keys() & _VIEW})
     if page == "splits" and flat.get("split") == "none":
         view["splits"]["kind"] = "transductive"  # which is what it showed
     flat = _with_options_apart(flat)

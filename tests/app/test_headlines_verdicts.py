@@ -1,4 +1,4 @@
-"""The headlines of Home, Trees, Aggregators, Verdicts and the finder, worked out afresh."""
+"""The headlines of Trees, Aggregators, Verdicts and the finder, worked out afresh."""
 
 import json
 import random
@@ -25,6 +25,8 @@ NETWORKS = {how: ("any", how) for how in AGGREGATORS} | {
     "GIN": ("gin", "sum"),
     "R-GCN": ("sage", "mean"),
 }
+
+PAIR, TIES = {"trees.view": "pair"}, {"trees.view": "ties"}
 
 
 @pytest.fixture(scope="module")
@@ -76,11 +78,11 @@ def as_said(able):
     return names if 0 < len(names) < len(able) else bool(names)
 
 
-def test_home(tab):
+def test_ties(tab):
     said = set()
     for graph, u, _, chosen, rng in scenes("home"):
         depth = rng.randint(0, 3)
-        (headline,) = tab.show("home", chosen | {"depth": depth}, graph=graph).answers
+        (headline,) = tab.show("trees", chosen | TIES | {"depth": depth}, graph=graph).answers
         colours, by_gcn = (slow_layers([graph], kind, "sum", depth)[-1] for kind in ("any", "gcn"))
         twins = [v for v, colour in enumerate(colours) if v != u and colour == colours[u]]
         assert ("no GNN can tell" in headline) == bool(twins)
@@ -97,7 +99,7 @@ def test_trees(tab):
             how = {"gcn": "sum", "gat": "mean"}.get(layer) or rng.choice(AGGREGATORS)
             depth, width = rng.randint(1, 2), rng.choice([1, 1, 4])
             chosen |= {"depth": depth, "width": width, "network.layer": layer}
-            tab.show("trees", chosen | {"network.aggregators": {layer: how}}, graph=graph)
+            tab.show("trees", chosen | PAIR | {"network.aggregators": {layer: how}}, graph=graph)
             headline = tab.answers[0]
             adjacency = adjacency_lists([graph], layer in ("gcn", "gat"))
             inputs = slow_layers([graph], "any", "sum", 0)[0]
@@ -204,4 +206,4 @@ def test_a_negative_degree_silences_only_gcn(tab):
     chosen = {"verdicts.judging": "nodes", "verdicts.kind": "gcn", "selected": ["1", "3"]}
     assert "a degree of −1" in tab.show("verdicts", chosen, graph=graph).html
     assert {"sum", "gin"} <= said_to_separate(tab.answers[0]) and " GCN" not in tab.answers[0]
-    assert "can be told from every other node" in tab.show("home", {"depth": 2}).answers[0]
+    assert "can be told from every other node" in tab.show("trees", TIES | {"depth": 2}).answers[0]

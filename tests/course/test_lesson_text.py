@@ -19,9 +19,10 @@ from ui.course.facts import Facts
 
 # A lesson's words, and what its page must then show. \1 is the first number in those words.
 CLAIMS = {
-    "messages": (r"at depth (\d) node 5 gets (\d) and node 3 gets (\d)", r"roots get \2 and \3"),
+    "messages": (r"node 5 gets (\d) and node 3 gets (\d)", r"Embeddings.* 3 \2 \2 4 .* 5 \1 \1"),
+    "shuffle": (r"node 5 still gets \((.*?), (.*?)\)", r"same values.* H′ \1 \2 "),
     "trees": (
-        r"depth (\d), node 1's has (\d) leaves.* (\d) groups",
+        r"with (\d) layers, node 1's has (\d) leaves.* (\d) groups",
         r"depth-\1 tree of node 1, with \2 leaves.* \3 groups",
     ),
     "layers": (r"node 5 the vector \((.*?)\)", r"Node 5 at layer 1 = \(\1\)"),

@@ -51,9 +51,11 @@ LABELS = {
     "training-diffpool": {"Predict": "Graph labels", "Data": "Communities"},
     "compare": {"Compare": "Layers", "Data": "Motifs", "Seeds": "5"},
 }
+MOVED = {"home": "trees"}  # where a page’s view is now
 # What those pages showed that only the other settings explain.
 SHOWN = {
-    "home": ["With 3 layers"],
+    "home": ["With 3 layers", "groups"],
+    "home-projector": ["have the same tree"],
     "trees": ["GraphSAGE max, with random weights from seed 7", "Transform", "σ: tanh"],
     "trees-plain": ["Plain mean", "N(v) ∪ {v}"],
     "trees-trained": ["GAT, with your trained weights from epoch 12"],
@@ -122,7 +124,7 @@ def test_a_link_shows_what_it_showed(name):
     app.query_params["s"] = LINKS[name]
     assert not app.run().exception
     written = json.loads(saving.unpack(LINKS[name]))
-    assert app.session_state["sketch"].view.page == written["page"]
+    assert app.session_state["sketch"].view.page == MOVED.get(written["page"], written["page"])
     views = [json.loads(view.proto.json)[0] for view in app.get("bidi_component")]
     html = "".join(view.get("html", "") for view in views)
     assert 'class="answer"' in html and 'role="alert"' not in html

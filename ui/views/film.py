@@ -13,6 +13,8 @@ from gnn_core.figures.markup import el, join
 
 Track = Mapping[float, Any] | Sequence[Any]  # values by position, or one for each stop
 
+STEADY = {"data_steady": ""}  # inside such an element, motion does not ease at each key
+
 _ICONS = {"back": "M3 2h2v12H3zM14 2v12L6 8z", "step": "M11 2h2v12h-2zM2 2v12l8-6z"}
 
 
@@ -74,13 +76,19 @@ def transport(stops: Sequence[Stop], label: str) -> Markup:
 
 
 def film(
-    name: str, stops: Sequence[Stop], *children: Any, at: int, autoplay: bool = False
+    name: str,
+    stops: Sequence[Stop],
+    *children: Any,
+    at: int,
+    autoplay: bool = False,
+    lead: float = 0.5,
 ) -> Markup:
     """One to a `show`, with its `transport` among the children. It rests at the stop `at`.
 
     With `autoplay` it first plays up to there, unless the user has asked for less motion.
     A film that is sent again under the same name goes on from where it is.
+    A stop's name appears `lead` before the stop is reached.
     """
-    script: dict[str, Any] = {"name": name, "at": at, "autoplay": autoplay}
+    script: dict[str, Any] = {"name": name, "at": at, "autoplay": autoplay, "lead": lead}
     script["stops"] = [stop._replace(choices=dict(stop.choices))._asdict() for stop in stops]
     return el("div", children, class_="film", data_film=script)
