@@ -7,11 +7,12 @@ from gnn_core.expressiveness.methods import ISOMORPHISM, census_of, method_with_
 from gnn_core.expressiveness.search import atlas_census, find_pair
 from gnn_core.figures.markup import note
 from gnn_core.nn.spec import AGGREGATORS
-from ui.page import beside_canvas, open_page
+from ui.page import open_page, without_canvas
 from ui.views.finder import census_sentence, census_table, finding
 from ui.views.own_layers import audit_view
 from ui.widgets.browser import show
 from ui.widgets.controls import choice, control_row, menu, more_settings, setting_widget
+from ui.widgets.dialogs import dialog_button
 from ui.widgets.needs import NothingToShow
 from ui.widgets.network import layer_menu, layer_options
 from ui.work.cache import Same
@@ -22,11 +23,10 @@ sketch = open_page("What is the smallest pair that fools a network?")
 
 def finder() -> None:
     names = {method.id: method.label for method in methods()}
-    with control_row():
+    with controls:
         everything = {ISOMORPHISM.id: ISOMORPHISM.name} | names
         separates = method_with_id(menu("Told apart by", "finder.separates", everything, 250))
         confuses = method_with_id(menu("But not by", "finder.confuses", names, 250))
-    with control_row():
         colours = choice("Feature colours", "finder.colours", (1, 2))
         connected = setting_widget(st.toggle, "Connected graphs only", "finder.connected")
     with st.spinner("Searching every graph of up to 7 nodes"):
@@ -35,11 +35,13 @@ def finder() -> None:
 
 
 def census() -> None:
-    with control_row():
+    with controls:
         source = choice(
             "Graphs", "finder.census_of", {"atlas": "The atlas", "collection": "Your collection"}
         )
         readout = menu("Readout", "readout", AGGREGATORS, 100)
+        if source == "collection" and sketch.offers("graphs", "Upload"):
+            dialog_button(sketch, "Upload", ":material/upload:")
     collection = sketch.document.collection
     if source == "atlas":
         parts, counts = atlas_census(readout)
@@ -68,7 +70,7 @@ def census() -> None:
 
 def audited() -> None:
     spec = stack_of(sketch.settings.network.spec())
-    with control_row():
+    with controls:
         layer_menu(sketch, spec.id)
         if len(spec.kind.aggregators) > 1 or spec.kind.options:
             more_settings(lambda: layer_options(spec))
@@ -76,9 +78,11 @@ def audited() -> None:
         report = audit_of(spec)
     remark = f"The network is {spec.depth} layers of {spec.name}"
     remark += f", {spec.width} wide, with tanh." if spec.kind.has_weights else "."
-    show("answer", audit_view(report), note(remark))
+    show("answer", audit_view(report, remark))
 
 
-with beside_canvas(sketch, "finder", pair=True):
+with without_canvas(sketch, "finder"):
     views = {"pair": "Smallest pair", "census": "Census", "audit": "Audit a network"}
-    {"pair": finder, "census": census, "audit": audited}[choice("View", "finder.view", views)]()
+    with (controls := control_row()):
+        chosen = choice("View", "finder.view", views)
+    {"pair": finder, "census": census, "audit": audited}[chosen]()

@@ -124,3 +124,11 @@ def test_each_row_of_the_table_is_true_and_loads_a_pair_that_fools():
         assert "cannot tell these multisets apart" in tab.answers[0]
         fooled.add(tuple(how for how, ticked in view.combined if ticked))
     assert {("max",), ("min",), ("std",), ("sum", "mean"), tuple(ORACLES)} <= fooled
+
+
+def test_the_number_line_is_to_scale_and_no_canvas_stands_idle():
+    typed = {"aggregators.numbers_a": "0 1 4", "aggregators.numbers_b": "2 2"}
+    tab = Tab().show("aggregators", MULTISETS | typed | {"aggregators.multiset_kind": "numbers"})
+    xs = [float(x) for x in re.findall(r'<circle cx="([\d.]+)"', tab.html)]
+    assert [4 * (x - xs[0]) / (xs[2] - xs[0]) for x in xs] == [0, 1, 4, 2, 2]
+    assert "2 ×2" in tab.html and "canvas" not in {view["kind"] for view in tab.views}

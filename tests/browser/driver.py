@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 from ui.contents import PAGES, SECTIONS
 
 ROOT = Path(__file__).resolve().parents[2]
-CANVAS_PAGES = [title for name, title in PAGES.items() if name != "course"]
+CANVAS_PAGES = [title for name, title in PAGES.items() if name not in ("course", "finder")]
 CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
 MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
 

@@ -63,14 +63,17 @@ def test_gin_loses_its_collisions_but_not_at_eps_zero(new_user):
 
 
 def test_the_finder_loads_its_pair_or_says_that_there_is_none(new_user):
-    user = new_user().open("finder").press("Load onto the canvases")
+    user = new_user().open("finder").press("Run the WL test on them")
+    expect(user.page).to_have_title("The WL test · GNN Sketchpad")
+    user.settle()
     pair = [nx.Graph(edge.split("-") for edge in user.edges(n).split()) for n in (0, 1)]
     assert sorted(map(nx.number_connected_components, pair)) == [1, 2]
     assert all(degree == 2 for graph in pair for _, degree in graph.degree)
+    expect(user.go("Counterexample finder").sketch()).to_have_count(0)
     expect(user.choose("Told apart by", "mean").answer).to_contain_text("there is no pair")
     user.choose("View", "Census")
     expect(user.page.locator(".census tbody tr").nth(1).locator("td")).to_have_text(
-        ["sum", "0", "4", "26"]
+        ["sum", "0", "4", "26", f"{100 * 26 / (1252 * 1251 / 2):.3g}%"]
     )
     user.choose("View", "Smallest pair").choose("Told apart by", "sum").choose("But not by", "GCN")
     user.press("See why, on Verdicts")

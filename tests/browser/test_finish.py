@@ -2,7 +2,6 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from driver import CANVAS_PAGES
 
 from ui.contents import PAGES
 
@@ -32,6 +31,5 @@ def test_no_serious_fault_and_no_sideways_scroll(new_user, scheme):
         assert not user.go(title).resize(390, 844).page.evaluate(SIDEWAYS), title
         if found := serious_faults(user.resize(1366, 768)):
             faults[title] = found
-        if title in CANVAS_PAGES:
-            assert user.answer.bounding_box()["y"] < 400, title
+        assert user.answer.bounding_box()["y"] < 400, title
     assert not faults

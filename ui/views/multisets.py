@@ -1,6 +1,7 @@
 """Two multisets to build by clicking, each aggregator's result, and their combination's."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from markupsafe import Markup
 
@@ -8,7 +9,7 @@ from gnn_core.expressiveness.fooling import Combination
 from gnn_core.expressiveness.multiset_pairs import MultisetVerdict, as_float
 from gnn_core.figures.markup import el, label, line, note, stressed, svg
 from gnn_core.figures.tables import card, chip, row_of
-from gnn_core.figures.theme import PAINT_COLOURS, paint_swatch
+from gnn_core.figures.theme import PAINT_COLOURS, paint_swatch, series
 from gnn_core.figures.verdicts import outcome
 from gnn_core.words import listing, number, numbers_apart
 from ui.views.elements import answer, setting
@@ -40,7 +41,30 @@ def multiset_builder(multisets: Sequence[Sequence[int]]) -> Markup:
         adders = [button(side, kind, +1) for kind in range(len(counts))]
         bag = el("div", el("span", "{"), members, el("span", "}"), class_="bag")
         cards.append(card(f"Multiset {'AB'[side]}", bag, row_of(adders)))
-    return row_of(cards, kind="even")
+    return el("div", cards, class_="stack builder")
+
+
+def number_line(a: Sequence[Fraction], b: Sequence[Fraction]) -> Markup | None:
+    """Two multisets on one axis, A above it and B below. Close numbers share a label."""
+    if not (both := sorted({*a, *b})):
+        return None
+    span = both[-1] - both[0]
+    xs = {n: 60 + 880 * float((n - both[0]) / span if span else 0.5) for n in both}
+    parts = [line(30, 50, 970, 50)]
+    for name, bag, way, fill in (("A", a, -1, series(0).fill), ("B", b, 1, series(1).fill)):
+        parts.append(label(10, 50 + 20 * way, name, 14, font_weight=600))
+        stacks: list[list[Fraction]] = []
+        for n in sorted(bag):
+            if not stacks or xs[n] - xs[stacks[-1][0]] > 50:
+                stacks.append([])
+            stacks[-1].append(n)
+        for stack in stacks:
+            low, high = number(float(stack[0])), number(float(stack[-1]))
+            text = f"{low} to {high}" if stack[0] != stack[-1] else low
+            parts += [el("circle", cx=xs[n], cy=50 + 13 * way, r=9, fill=fill) for n in stack]
+            times = f" ×{len(stack)}" * (len(stack) > 1)
+            parts.append(label(xs[stack[0]], 50 + 34 * way, text + times, 12))
+    return svg(1000, 100, "The two multisets on a number line", parts)
 
 
 def combination_sentence(chosen: Sequence[MultisetVerdict], same: bool) -> Markup:

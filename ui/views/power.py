@@ -137,4 +137,4 @@ def remedy_card(remedies: Sequence[Remedy], of_graphs: bool) -> Markup:
                 data_remedy=remedy.name,
             )
         )
-    return card(el("b", "What would tell them apart?"), el("div", rows, class_="stack"))
+    return card(el("b", "What would tell them apart?"), rows, class_="card remedies")

@@ -112,7 +112,7 @@ def _apply(sketch: Sketch, event: Event, fetched: Mapping[str, Packed]) -> None:
             if sketch.screen.playing:
                 sketch.screen.playing.advance()
         case "found":
-            _load_found_pair(sketch, on_verdicts=event.key == "verdicts")
+            _load_found_pair(sketch, "wl" if event.key == "wl" else "verdicts")
         case "cycles":
             graphs = sketch.document.pair if event.apart else [sketch.graph]
             enriched = [graph.with_derived(cycles=event.size or 3) for graph in graphs]
@@ -127,16 +127,16 @@ def _apply(sketch: Sketch, event: Event, fetched: Mapping[str, Packed]) -> None:
             edit_telling(sketch, event.slot, edited)
 
 
-def _load_found_pair(sketch: Sketch, on_verdicts: bool) -> None:
+def _load_found_pair(sketch: Sketch, page: str) -> None:
     chosen = sketch.view.finder
     stronger, weaker = method_with_id(chosen.separates), method_with_id(chosen.confuses)
     if pair := find_pair(stronger.name, weaker.name, chosen.colours, chosen.connected):
         sketch.load(graph=pair[0], other=pair[1])
-        if on_verdicts:  # opened at the network that is fooled; what fools 3-WL fools sum too
+        if page == "verdicts":  # opened at the network that is fooled; what fools 3-WL fools sum too
             kind = weaker.kind if weaker.kind in network_kinds() else "sum"
             opened = {"verdicts.judging": "graphs", "verdicts.kind": kind}
             sketch.choose(opened | {"readout": weaker.readout})
-            sketch.heading_for = "verdicts"
+        sketch.heading_for = page
 
 
 def _edited(graph: Graph, event: Event, label_numbers: Mapping[str, int]) -> Graph:
