@@ -75,6 +75,8 @@ def beside_canvas(
     """
     slots = SLOTS if pair else SLOTS[:1]
     share = share or (59 if pair else 40)
+    if sketch.view.projector is not None:
+        share *= 0.82  # so that the answer widens as its type grows
     *left, right = st.container(key="beside").columns(
         [*(share / len(slots) for _ in slots), 100 - share], gap="small" if pair else "medium"
     )

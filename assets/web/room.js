@@ -50,12 +50,14 @@ function measure() {
 
 /** A notice is left out: the canvas must not change under the hand. */
 function fitCanvas(fold) {
-  const [sketch, surface, editor] = [".sketch", ".surface", ".st-key-editor-graph"].map(find);
-  if (!surface || !editor) return;
+  const surface = find(".surface");
+  if (!surface) return;
+  const column = surface.closest("[data-testid=stVerticalBlock]");
   const box = (element) => element.getBoundingClientRect();
-  const rows = [...editor.children].filter((row) => row.offsetHeight && !row.querySelector(".problem, .warning"));
-  const controls = rows.length && box(rows.at(-1)).bottom - box(rows[0]).top + parseFloat(getComputedStyle(editor).rowGap);
-  const height = Math.floor(fold - controls - box(sketch).bottom + box(surface).height);
+  const bottom = Math.max(...[...column.children].filter((part) => part.offsetHeight).map((part) => box(part).bottom));
+  const notice = column.querySelector(".problem, .warning");
+  const aside = notice ? box(notice).height + parseFloat(getComputedStyle(column).rowGap) : 0;
+  const height = Math.floor(fold - bottom + aside + box(surface).height);
   if (!(Math.abs(height - parseFloat(root.style.getPropertyValue("--canvas"))) < 3)) root.style.setProperty("--canvas", `${height}px`);
 }
 
