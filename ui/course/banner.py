@@ -7,10 +7,10 @@ import streamlit as st
 from markupsafe import Markup
 
 from gnn_core.errors import InputError
-from gnn_core.figures.graphs import thumbnail
 from gnn_core.figures.markup import el
 from ui import ASSETS
 from ui.course.exercises import Feedback, check
+from ui.course.faces import face_picture
 from ui.course.lessons import Lesson, read_lessons
 from ui.work.state import Sketch
 from ui.work.work import Work
@@ -61,16 +61,8 @@ def lesson_text(name: str) -> str:
 
 
 @cache
-def lesson_faces() -> dict[str, Markup]:
-    """A thumbnail of each lesson's graph, or of both where it has two."""
-    scenes = {
-        name: (lesson.scene(), {"pair", "other"} & set(lesson.setup))
-        for name, lesson in LESSONS.items()
-    }
-    return {
-        name: thumbnail([scene.graph, scene.other][: 1 + bool(two)], height=56)
-        for name, (scene, two) in scenes.items()
-    }
+def lesson_face(name: str) -> Markup:
+    return face_picture(LESSONS[name].picture, LESSONS[name].scene())
 
 
 def current_lesson(sketch: Sketch) -> Lesson | None:

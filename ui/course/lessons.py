@@ -27,6 +27,16 @@ class Lesson:
         """What a projector view of this lesson offers."""
         return tuple(self.setup.get("controls", ()))
 
+    @property
+    def teaches(self) -> str:
+        """A line for its tile."""
+        return str(self.setup.get("teaches", ""))
+
+    @property
+    def picture(self) -> str:
+        """Which of the faces its tile has."""
+        return str(self.setup.get("picture", "groups"))
+
     def scene(self) -> Scene:
         graphs: dict[str, Any] = {
             slot: _graph(self.setup[slot]) for slot in ("graph", "other") if slot in self.setup
