@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-HEAVY = {"torch", "plotly", "streamlit", "pandas", "IPython"}
+HEAVY = {"torch", "torch._dynamo", "plotly", "streamlit", "pandas", "IPython"}
 READ_AND_REFINE = """
 import gnn_core as gnn
 graph = gnn.read_graph(b"source,target\\na,b\\nb,c\\n")

@@ -12,6 +12,7 @@ from torch import Tensor
 from gnn_core.errors import InputError, check_whole
 from gnn_core.graph import Graph, GraphLike, as_graph
 from gnn_core.graph.features import Encoding
+from gnn_core.learning.adam import Adam
 from gnn_core.learning.history import MAX_KEPT_NUMBERS
 from gnn_core.learning.model import Model
 from gnn_core.nn.aggregators import pool_all
@@ -99,7 +100,7 @@ class Clustering:
             )
         self._pooling = pooling = DiffPool(spec, width, clusters, generator, encoding.edges).eval()
         trained = [*pooling.assign.parameters(), *pooling.choose.parameters()]
-        self._optimiser = torch.optim.Adam(trained, RATE, fused=True)
+        self._optimiser = Adam(trained, RATE)
         self._kept: list[Snapshot] = []
         self._stride = 1 + len(self._z) * (spec.width + clusters[0]) * epochs // MAX_KEPT_NUMBERS
         self._forward(0)

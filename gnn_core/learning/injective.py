@@ -8,6 +8,7 @@ import torch
 
 from gnn_core.graph.columns import Floats
 from gnn_core.graph.examples import sketch
+from gnn_core.learning.adam import Adam
 from gnn_core.nn.aggregators import pool
 from gnn_core.nn.blocks import MLP, seeded
 from gnn_core.nn.gnn import embed
@@ -39,7 +40,7 @@ def learn_injection() -> Injection:
 
     generator = seeded(0)
     f, phi = (_Bend(generator) for _ in range(2))
-    optimiser = torch.optim.Adam([*f.parameters(), *phi.parameters()], lr=0.01, fused=True)
+    optimiser = Adam([*f.parameters(), *phi.parameters()], rate=0.01)
     outputs, codes = [], []
     for step in range(FRAMES * STEPS_PER_FRAME + 1):
         output = phi(pool(f(x), bags, len(MULTISETS), "sum"))[:, 0]

@@ -9,6 +9,7 @@ import torch
 
 from gnn_core.errors import InputError, check_whole
 from gnn_core.graph import GraphLike
+from gnn_core.learning.adam import Adam
 from gnn_core.learning.batching import batches_by_epoch
 from gnn_core.learning.epoch_lists import show_lists_as_curves
 from gnn_core.learning.evaluation import Epoch, Evaluator
@@ -48,7 +49,7 @@ class Learner(NamedTuple):
     """All that changes during training."""
 
     model: Model
-    optimiser: torch.optim.Adam
+    optimiser: Adam
     generator: torch.Generator  # it drew the first weights, and goes on to draw dropout
 
 
@@ -68,8 +69,7 @@ def fit(problem: Problem, learner: Learner, recipe: Recipe, first: int = 0) -> I
         epoch, embedded = evaluate(number, with_gradients=embed_once)
         yield epoch
 
-        for group in optimiser.param_groups:
-            group["lr"] = recipe.rate_after(number)
+        optimiser.rate = recipe.rate_after(number)
         for examples in next(batches):
             # 1. Forward: the layers embed, and the head scores.
             if not embed_once:
@@ -126,13 +126,9 @@ def new_model(
     return Model(spec, problem.task, problem.encoding, classes, scale, seed, generator)
 
 
-def _adam(model: Model, recipe: Recipe) -> torch.optim.Adam:
+def _adam(model: Model, recipe: Recipe) -> Adam:
     if not (parameters := [p for p in model.parameters() if p.requires_grad]):
         raise InputError("This network and head have no weights, so there is nothing to train.")
     decaying = model.gnn.layers[:1] if recipe.decay_first_layer_only else [model]
-    decayed = {p for module in decaying for p in module.parameters()}
-    groups: list[dict[str, Any]] = [
-        {"params": [p for p in parameters if p in decayed], "weight_decay": recipe.weight_decay},
-        {"params": [p for p in parameters if p not in decayed]},
-    ]
-    return torch.optim.Adam([group for group in groups if group["params"]], recipe.rate, fused=True)
+    decayed = (p for module in decaying for p in module.parameters())
+    return Adam(parameters, recipe.rate, recipe.weight_decay, decayed)

@@ -22,7 +22,6 @@ from gnn_core.saving.opening import open_experiment
 from ui.server.departures import DEPARTURES
 
 TIDY_SECONDS = 20
-WARM_UP_SECONDS = 3  # after the first page
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
 
@@ -42,14 +41,6 @@ def tune() -> None:
         # Each run is a new thread, and glibc would keep a heap of freed memory for each.
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
     threading.Thread(target=_return_memory, daemon=True).start()
-    warm_up = threading.Timer(WARM_UP_SECONDS, _load_optimiser)
-    warm_up.daemon = True
-    warm_up.start()
-
-
-def _load_optimiser() -> None:
-    """The first Adam imports a second's worth of torch. Nobody should have to wait for that."""
-    torch.optim.Adam([torch.zeros(1)])
 
 
 def _send_without_delay() -> None:
