@@ -107,6 +107,11 @@ export class Canvas extends Drawing {
       const fill = from === to ? to.fill : blend(from.fill, to.fill, ease(position % 1));
       Object.assign(node, { dot: undefined, pie: undefined, marked: undefined }, nearest, { fill });
     }
+    const edges = this.data.edgeStops?.[Math.min(Math.round(clock.position), this.data.edgeStops.length - 1)];
+    if (edges && edges.edgeStyles !== this.data.edgeStyles && this.data.acknowledged >= lastEdit && !this.dragging) {
+      Object.assign(this.data, edges);
+      this.show();
+    }
     // While the Share dialog is open, its exports follow the film too.
     const stop = this.data.exporting ? Math.round(clock.position) : undefined;
     if (stop !== undefined && stop !== this.exported) channel.send({ do: "stop", index: stop });

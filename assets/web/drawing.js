@@ -1,7 +1,7 @@
 // Draws a graph as ui/views/drawings.py describes it. The canvas and the exported page share this.
 
 import { drawLabels, drawStrands } from "./edges.js";
-import { RADIUS, drawNodes } from "./nodes.js";
+import { RADIUS, drawNodes, shapeFiller } from "./nodes.js";
 
 const MOST_ZOOM = 1.3;
 const CLEAR = "rgba(0,0,0,0)";
@@ -116,6 +116,10 @@ export class Drawing {
   draw(context) {
     const [points, { scale, colours }] = [this.network.getPositions(), this];
     const pointAlong = ({ id }, along) => this.pointAlong(id, along);
+    for (const [u, v, { shape }] of this.data.edgeStyles) {
+      const { id } = this.line(u, v);
+      if (shape && this.edges.get(id)) shapeFiller(context)(this.pointAlong(id, 0.5), RADIUS / 3, colours.ink, 0.85, shape);
+    }
     const present = [...this.nodes].filter(([id]) => points[id]);
     if (present.length) drawNodes(context, present, points, { scale, colours, cursor: this.cursor, isLit: (n) => this.isLit(n) });
     this.labels = drawLabels(context, this.placed(points), points, { scale, colours, all: this.data.allLabelled, pointAlong });

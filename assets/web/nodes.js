@@ -2,6 +2,7 @@
 // vis-network draws the edges and handles moving and zooming.
 
 export const RADIUS = 18;
+const ROUND = { circle: 1, small: 0.72 }; // shapes, with their share of the radius
 const ALERT = "#d9442e";
 
 /** Nodes shrink with the zoom, but never out of sight. */
@@ -26,23 +27,24 @@ export const textWriter = (context, scale, colours) => (text, x, y, size, fill, 
   context.restore();
 };
 
+export const shapeFiller = (context) => ({ x, y }, size, fill, alpha = 1, shape = "circle") => {
+  context.save();
+  Object.assign(context, { fillStyle: fill, globalAlpha: alpha });
+  context.translate(x, y);
+  if (shape === "diamond") context.rotate(Math.PI / 4);
+  context.beginPath();
+  if (shape in ROUND) context.arc(0, 0, size * ROUND[shape], 0, 2 * Math.PI);
+  else context.roundRect(-0.9 * size, -0.9 * size, 1.8 * size, 1.8 * size, 0.18 * size);
+  context.fill();
+  context.restore();
+};
+
 export function drawNodes(context, nodes, points, { scale, colours, cursor, isLit }) {
   const radius = radiusAt(scale);
   const onScreen = radius * scale;
   context.save();
   context.lineJoin = "round";
-
-  const disc = ({ x, y }, size, fill, alpha = 1, shape) => {
-    context.save();
-    Object.assign(context, { fillStyle: fill, globalAlpha: alpha });
-    context.translate(x, y);
-    if (shape === "diamond") context.rotate(Math.PI / 4);
-    context.beginPath();
-    if (shape) context.roundRect(-0.9 * size, -0.9 * size, 1.8 * size, 1.8 * size, 0.18 * size);
-    else context.arc(0, 0, size, 0, 2 * Math.PI);
-    context.fill();
-    context.restore();
-  };
+  const disc = shapeFiller(context);
   const write = textWriter(context, scale, colours);
 
   const outside = [];

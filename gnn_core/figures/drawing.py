@@ -17,14 +17,14 @@ RADIUS = 18  # of a node on the canvas, in the units of its position
 LONGEST_NAME = 16
 
 Pair = tuple[int, int]
-Accents = Mapping[Pair, Mapping[str, Any]]  # colour, opacity, dashes and strong, over an edge's own
+Accents = Mapping[Pair, Mapping[str, Any]]  # an edge's colour, opacity, dashes, strong and shape
 
 
 class NodeStyle(NamedTuple):
     swatch: Swatch
     dot: str | None = None  # its fill
     pie: Sequence[tuple[str, float]] = ()  # fills, with their shares
-    shape: str = "circle"  # or "square", or "diamond"
+    shape: str = "circle"  # or "small", "square" or "diamond"
     marked: bool = False
     selected: bool = False
     faded: bool = False

@@ -11,7 +11,7 @@ from gnn_core.figures.bows import bows, ends_of, point_along
 from gnn_core.figures.drawing import RADIUS, Drawing, Line, NodeStyle, lines_of
 from gnn_core.figures.edge_styles import MOST_LABELLED, EdgeStyle
 from gnn_core.figures.markup import el, join, label, line, svg
-from gnn_core.figures.nodes import body, draw_nodes, text_inside
+from gnn_core.figures.nodes import body, draw_nodes, outline, text_inside
 from gnn_core.figures.space import Space, half_size
 from gnn_core.figures.theme import ACCENT, INK, Swatch
 from gnn_core.graph import Graph
@@ -95,6 +95,7 @@ def _strokes(
     plain = all(each.style == EdgeStyle() for each in lines)
     thin, usual = (min(1.6, radius / 4), 0.4) if plain else (min(1.6, max(radius / 4, 0.8)), 0.55)
     kinds: dict[tuple[tuple[str, Any], ...], list[str]] = {}
+    marks = []
     for (start, end), (ends, style, bow, accent) in zip(
         ends_of(points, [each.ends for each in lines]).tolist(), lines, strict=True
     ):
@@ -102,6 +103,9 @@ def _strokes(
         opacity = accent.get("opacity", 0.9 if style.colour else usual)
         if ends[0] in faded or ends[1] in faded:
             opacity = 0.08
+        if shape := accent.get("shape"):
+            middle = point_along(start, end, bow)
+            marks.append(outline(middle.real, middle.imag, radius / 3, shape, fill=INK))
         if not style.centred:
             stroke = tuple(_stroke(style, thin, opacity).items())
             kinds.setdefault(stroke, []).append(_path(start, end, bow, radius, directed))
@@ -111,7 +115,8 @@ def _strokes(
             kinds.setdefault(tuple(strand.items()), []).append(
                 f"M{_xy(start + aside)}l{_xy(end - start)}"
             )
-    return join(el("path", d="".join(d), fill="none", **dict(kind)) for kind, d in kinds.items())
+    paths = (el("path", d="".join(d), fill="none", **dict(kind)) for kind, d in kinds.items())
+    return join(paths, marks)
 
 
 def _accented(style: EdgeStyle, accent: Mapping[str, Any]) -> EdgeStyle:
@@ -186,7 +191,11 @@ def draw_graph(
     largest: float = 15,
 ) -> Markup:
     """The graph's shapes, to go inside an SVG. With `names` come letters, dots and edge values."""
-    drawing, margin = Drawing.of(graph, swatches), largest + (12 if names else 2)
+    return draw_in_box(Drawing.of(graph, swatches), box, names, largest)
+
+
+def draw_in_box(drawing: Drawing, box: Box, names: bool = True, largest: float = 15) -> Markup:
+    graph, margin = drawing.graph, largest + (12 if names else 2)
     places, room = drawing.positions, 0.7 if atoms_of(graph) else 1  # bonds need room too
     first = fit(places, box, margin)
     lines = drawing.lines(first, node_radius(room * first, largest))

@@ -15,11 +15,12 @@ from gnn_core.words import short_names
 
 LONGEST_INSIDE = 3  # characters of a name
 LEAST_LETTERED = 6  # radius
+_ROUND = {"circle": 1.0, "small": 0.72}  # shapes, with their share of the radius
 
 
 def outline(x: float, y: float, radius: float, shape: str = "circle", **attributes: Any) -> Markup:
-    if shape == "circle":
-        return el("circle", cx=float(x), cy=float(y), r=float(radius), **attributes)
+    if shape in _ROUND:
+        return el("circle", cx=float(x), cy=float(y), r=radius * _ROUND[shape], **attributes)
     half, turned = 0.9 * radius, f"rotate(45 {x:.1f} {y:.1f})" if shape == "diamond" else None
     corner = {"x": x - half, "y": y - half, "rx": 0.2 * half, "transform": turned}
     return el("rect", width=2 * half, height=2 * half, **corner, **attributes)

@@ -39,7 +39,7 @@ class Look:
     marked: Collection[int] = ()
     dot: Callable[[int], Swatch | None] | None = None  # None: each node's paint or element
     pie: Callable[[int], Sequence[tuple[str, float]]] | None = None  # fills, with their shares
-    shape: Callable[[int], str] | None = None  # "circle", "square" or "diamond"
+    shape: Callable[[int], str] | None = None  # "circle", "small", "square" or "diamond"
     legend: Markup | None = None  # spans that join the key in the canvas's corner
     key: Markup | None = None  # what the colours mean, shown under the canvas
     paint_column: str | None = COLOUR_COLUMN
@@ -48,7 +48,9 @@ class Look:
     tool: str = ""  # switched to when the page starts to ask for it
     edge_styles: Sequence[tuple[Any, ...]] = ()  # (u, v, style); a pair with no edge is drawn too
     data: Sequence[Graph] = ()  # in a graph task, the set that the page learns from
-    stops: Sequence["Look"] = ()  # the nodes' colours and marks at each stop of the page's film
+    stops: Sequence[
+        "Look"
+    ] = ()  # the colours, marks and edge styles at each stop of the page's film
 
 
 def focus_looks(verdict: Verdict, swatch: Callable[[int], Swatch]) -> dict[Slot, Look]:
@@ -131,10 +133,9 @@ def shown_drawing(
         lambda: EdgeScale.of(together),
     )._replace(coloured=not look.edge_styles)
     place = {index: number for number, index in enumerate(indices.tolist())}
-    accents = {
-        (place[u], place[v]): style for u, v, style in look.edge_styles if u in place and v in place
-    }
     at = look.stops[min(stop, len(look.stops) - 1)] if look.stops and stop is not None else look
+    styles = at.edge_styles or look.edge_styles
+    accents = {(place[u], place[v]): style for u, v, style in styles if u in place and v in place}
     return Drawing(shown, _node_styles(look, indices, shown, at), scale, accents)
 
 
@@ -148,6 +149,11 @@ def canvas(sketch: Sketch, slot: Slot, look: Look, pair: bool = False) -> None:
             node["stops"] = [style_data(styles[number]) for styles in stops]
         if look.paint_groups is not None:
             node["group"] = int(look.paint_groups[index])
+    if any(stop.edge_styles for stop in look.stops):
+        films = (
+            drawing_data(shown_drawing(sketch, slot, look, pair, n)) for n in range(len(stops))
+        )
+        data["edgeStops"] = [{key: each[key] for key in ("edgeStyles", "bows")} for each in films]
     caption = _caption(graph, drawing.graph, f"Your graph {'AB'[SLOTS.index(slot)]}" * pair)
     exporting = bool(stops) and sketch.screen.dialog == ("Share", slot)
     show_canvas(
