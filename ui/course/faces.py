@@ -4,7 +4,7 @@ A lesson names one of the functions in `FACES` as its `picture`.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -62,7 +62,10 @@ def face_picture(name: str, scene: Scene) -> Markup:
 @face
 def groups(scene: Scene) -> list[Any]:
     """Nodes with the same tree in the same colour, and a ring round the two selected."""
-    rings = [_ring(*point, 12) for point in _points(scene.graph)[scene.selection]]
+    rings = [
+        _dot(point, 12, "none", **_stroke(ACCENT))
+        for point in _points(scene.graph)[scene.selection]
+    ]
     return [_graph(scene.graph, _classes(scene.graph)), rings]
 
 
@@ -75,7 +78,7 @@ def messages(scene: Scene) -> list[Any]:
     return [
         _graph(graph, fills),
         edge_paths(points, inwards, 12, True, stroke=ACCENT, stroke_opacity=1, stroke_width=2.4),
-        [_dot(*points[sender], 8, fills[sender]) for sender in senders],
+        [_dot(points[sender], 8, fills[sender]) for sender in senders],
     ]
 
 
@@ -85,16 +88,13 @@ def wave(scene: Scene) -> list[Any]:
     graph, start = scene.graph, scene.selection[0]
     steps = nx.shortest_path_length(nx.Graph(graph.edges.tolist()), start)
     points = _points(graph)
-    glow = [
-        el("circle", cx=points[v][0], cy=points[v][1], r=13, fill=ACCENT, opacity=0.5**n)
-        for v, n in steps.items()
-    ]
+    glow = [_dot(points[v], 14, ACCENT, opacity=0.5**n) for v, n in steps.items()]
     return [glow, _graph(graph, [GREY.fill] * graph.num_nodes)]
 
 
 @face
 def paints(scene: Scene) -> list[Any]:
-    pots = [_dot(116, 28 + 22 * n, 8, PAINT_COLOURS[p]) for n, p in enumerate(MULTISET_PAINTS)]
+    pots = [_dot((116, 28 + 22 * n), 8, PAINT_COLOURS[p]) for n, p in enumerate(MULTISET_PAINTS)]
     return [_graph(scene.graph, [GREY.fill] * scene.graph.num_nodes, Box(0, 0, 104, 100)), pots]
 
 
@@ -107,7 +107,7 @@ def values(scene: Scene) -> list[Any]:
         el("rect", x=left, y=50 - max(h, 0), width=18, height=abs(h), fill=heat(h, 1)[0], rx=2)
         for left, h in zip(lefts, heights, strict=True)
     ]
-    return [bars, line(17, 50, 113, 50), [_dot(left + 9, 50, 6, GREY.fill) for left in lefts]]
+    return [bars, line(17, 50, 113, 50), [_dot((left + 9, 50), 6, GREY.fill) for left in lefts]]
 
 
 @face
@@ -127,7 +127,7 @@ def clusters(scene: Scene) -> list[Any]:
     for n, members in enumerate(detected_levels(graph, 2)[0]):
         for member in members:
             fills[member] = series(n).fill
-        blob = [_dot(*points[member], 11, series(n).fill) for member in members]
+        blob = [_dot(points[member], 11, series(n).fill) for member in members]
         blobs.append(el("g", blob, opacity=0.25))
     return [blobs, _graph(graph, fills)]
 
@@ -177,7 +177,7 @@ def multisets(scene: Scene) -> list[Any]:
     for y, counts in zip((26, 74), scene.view.aggregators.multisets, strict=True):
         bag = np.repeat([PAINT_COLOURS[paint] for paint in MULTISET_PAINTS], counts).tolist()
         parts += [label(14, y - 3, "{", 36), label(116, y - 3, "}", 36)]
-        parts += [_dot(38 + 26 * n, y, 11, fill) for n, fill in enumerate(bag)]
+        parts += [_dot((38 + 26 * n, y), 11, fill) for n, fill in enumerate(bag)]
         parts.append(label(38 + 26 * len(bag) + 10, y, "+ ?", 22, fill=ACCENT, font_weight=700))
     return parts
 
@@ -193,7 +193,7 @@ def rounds(scene: Scene) -> list[Any]:
         for colour in np.unique(row).tolist():
             ends, fill = xs[row == colour], series(colour).fill
             band = {"stroke": fill, "stroke_width": 23, "stroke_linecap": "round"}
-            parts += [line(ends[0], y, ends[-1], y, **band), *(_dot(x, y, 8, fill) for x in ends)]
+            parts += [line(ends[0], y, ends[-1], y, **band), *(_dot((x, y), 8, fill) for x in ends)]
     return parts
 
 
@@ -203,8 +203,8 @@ def collisions(_: Scene) -> list[Any]:
     sums, seen, parts = sorted(map(sum, MULTISETS)), Counter[int](), []
     for place, total in zip(np.linspace(6, 124, len(sums)), sums, strict=True):
         x, fill = 10 + 110 * (total - sums[0]) / (sums[-1] - sums[0]), series(seen[total]).fill
-        parts += [line(x, 52, place, 86), _dot(x, 46 - 12 * seen[total], 5.5, fill)]
-        parts.append(_dot(place, 88, 3.2, fill))
+        parts += [line(x, 52, place, 86), _dot((x, 46 - 12 * seen[total]), 5.5, fill)]
+        parts.append(_dot((place, 88), 3.2, fill))
         seen[total] += 1
     return parts
 
@@ -232,7 +232,7 @@ def vectors(scene: Scene) -> list[Any]:
     spec = ModelSpec("gcn", depth=1, width=3, activation="tanh")
     before, after = (h[:5] for h in embed(scene.graph, spec, scene.view.seed).embeddings)
     fills = _classes(scene.graph)
-    nodes = [_dot(11, 16 + 17 * n, 6.5, fill) for n, fill in enumerate(fills[:5])]
+    nodes = [_dot((11, 16 + 17 * n), 6.5, fill) for n, fill in enumerate(fills[:5])]
     weights = [arrow(44, 72, 54), label(57, 40, "W", 15, font_weight=600)]
     return [nodes, _grid(before[:, :1], 22, 8, 17), weights, _grid(after, 76, 8, 17)]
 
@@ -244,7 +244,7 @@ def shuffle(scene: Scene) -> list[Any]:
     size, parts = 48 / len(adjacency), [label(28, 80, "⇄", 24, fill=ACCENT)]
     order = np.arange(len(adjacency))
     for x, y, nodes in ((14, 4, order), (80, 48, np.roll(order[::-1], 2))):
-        parts += [_dot(x - 7, y + size * (n + 0.5), 4.2, fills[v]) for n, v in enumerate(nodes)]
+        parts += [_dot((x - 7, y + size * (n + 0.5)), 4.2, fills[v]) for n, v in enumerate(nodes)]
         parts += _grid(adjacency[np.ix_(nodes, nodes)], x, y, size)
     return parts
 
@@ -257,7 +257,7 @@ def scatter(scene: Scene) -> list[Any]:
     labels = np.unique(scene.graph.column(scene.graph.label_column or ""), return_inverse=True)[1]
     return [
         _axes(),
-        [_dot(*spot, 4, series(n).fill) for spot, n in zip(spots, labels.tolist(), strict=True)],
+        [_dot(spot, 4, series(n).fill) for spot, n in zip(spots, labels.tolist(), strict=True)],
     ]
 
 
@@ -302,7 +302,7 @@ def _points(graph: Graph, box: Box = WHOLE) -> Floats:
 def _graph(graph: Graph, fills: Sequence[str], box: Box = WHOLE) -> list[Any]:
     points = _points(graph, box)
     radius = max(node_radius(points, 0.08 * box.height), 2.8)
-    dots = [_dot(*point, radius, fill) for point, fill in zip(points, fills, strict=True)]
+    dots = [_dot(point, radius, fill) for point, fill in zip(points, fills, strict=True)]
     return [edge_paths(points, graph.edges, radius), dots]
 
 
@@ -328,7 +328,7 @@ def _tree(graph: Graph, root: int, box: Box, depth: int, fills: Sequence[str]) -
             width = step * leaves(child, below - 1)
             parts += [line(x, y, left + width / 2, y + rise), draw(child, below - 1, left)]
             left += width
-        return [parts, _dot(x, y, min(8.5, 0.46 * step) + below, fills[node])]
+        return [parts, _dot((x, y), min(8.5, 0.46 * step) + below, fills[node])]
 
     return draw(root, depth, box.x)
 
@@ -342,12 +342,9 @@ def _grid(matrix: Floats, x: float, y: float, size: float) -> list[Markup]:
     return cells
 
 
-def _dot(x: float, y: float, radius: float, fill: str) -> Markup:
-    return el("circle", cx=float(x), cy=float(y), r=float(radius), fill=fill)
-
-
-def _ring(x: float, y: float, radius: float) -> Markup:
-    return el("circle", cx=x, cy=y, r=radius, fill="none", **_stroke(ACCENT))
+def _dot(at: Iterable[float], radius: float, fill: str, **more: Any) -> Markup:
+    x, y = map(float, at)
+    return el("circle", cx=x, cy=y, r=float(radius), fill=fill, **more)
 
 
 def _stroke(colour: str) -> dict[str, Any]:
