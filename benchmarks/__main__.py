@@ -5,6 +5,7 @@ import platform
 
 BENCHMARKS = [
     "repaint",
+    "motion",
     "scaling",
     "cold_start",
     "classroom",

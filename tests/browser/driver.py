@@ -155,6 +155,10 @@ class User:
         expect(self.page).to_have_title(f"{title} · GNN Sketchpad")
         return self.settle()  # the run that ended first may have been the last page's
 
+    def ties(self):
+        """Go to where the headline says which nodes tie."""
+        return self.go("Computation trees").choose("View", "Ties")
+
     def button(self, name, nth=0):
         kinds = (self.page.get_by_role(role, name=name) for role in ("button", "radio"))
         return next(kinds).or_(next(kinds)).nth(nth)

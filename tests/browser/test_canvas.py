@@ -32,7 +32,7 @@ def edit_rapidly(user):
 
 
 def test_move_paint_erase_undo_and_redo(user):
-    before = user.nodes()
+    before = user.ties().nodes()
     user.drag("3", (0.55, 0.85)).settle()
     moved = user.nodes()
     assert moved["3"]["y"] > before["3"]["y"] + 20
@@ -123,11 +123,11 @@ def test_malformed_file_gets_a_message_and_the_drawing_stays(user):
 
 def test_two_users_share_nothing_but_the_numbers_of_a_seed(new_user):
     first, second = new_user().open("trees"), new_user().open("trees")
-    first.type("Edges", "secret-b").choose("Depth", 1)
+    first.type("Edges", "secret-b").choose("Layers", 1)
     assert second.choose("Network", "GIN").edges() == "1-2 1-5 2-5 4-5 3-4"
     assert "secret" not in second.page.content()
 
-    first.gallery("Five nodes").choose("Depth", 2).choose("Network", "GIN")
+    first.gallery("Five nodes").choose("Layers", 2).choose("Network", "GIN")
     results = [each.page.locator(".arithmetic .result").inner_text() for each in (first, second)]
     assert results[0] == results[1]
     first.press("More").type("Seed of the random weights", 1)

@@ -50,7 +50,7 @@ def test_a_projector_link_keeps_only_the_chosen_controls_and_embeds(new_user, tm
     link, frame = teacher.share("Projector link"), teacher.share("Code to embed")
 
     room = new_user(width=1920, height=1080)
-    assert len(room.visit(link).choose("Depth", 1).nodes()) == 14
+    assert len(room.visit(link).choose("Layers", 1).nodes()) == 14
     expect(room.page.get_by_role("combobox")).to_have_count(0)
     expect(room.page.get_by_role("button", name="Gallery")).to_have_count(0)
     assert room.answer.evaluate("answer => parseFloat(getComputedStyle(answer).fontSize)") > 24

@@ -27,7 +27,7 @@ def test_typed_values_are_drawn_for_as_long_as_they_are_input(user):
 
 
 def test_a_value_is_edited_by_mouse_and_by_keyboard(user):
-    expect(user.answer).to_contain_text("no GNN can tell")
+    expect(user.ties().answer).to_contain_text("no GNN can tell")
     assert write(user.click_edge("1", "5", click_count=2), "3").edges() == "1-2 1-5:3 2-5 4-5 3-4"
     expect(user.page.get_by_role("combobox", name="Edge input")).to_have_value("weight")
     expect(user.answer).to_contain_text("can be told from every other node")

@@ -13,12 +13,12 @@ def plotted(user, key):
 
 
 def check_the_five_node_graph(user):
-    user.tool("Select").click("4").click("1").settle()
+    user.ties().tool("Select").click("4").click("1").settle()
     expect(user.answer).to_contain_text("no GNN can tell node 1 from node 2")
     letters = {name: node["letter"] for name, node in user.nodes().items()}
     assert letters["1"] == letters["2"] and len(set(letters.values())) == 4
 
-    user.go("Computation trees")
+    user.choose("View", "Two trees")
     expect(user.answer).to_contain_text("The roots get 5 and 4")
     expect(user.page.locator(".tree-panel").first).to_contain_text("5 leaves")
     assert user.page.locator(".tree .mark").count() == 2
@@ -122,12 +122,12 @@ def test_pooling_example_and_painted_clusters(new_user):
     expect(user.page.locator("svg .weight")).to_have_text("1")
 
 
-def test_home_does_not_promise_what_gcn_would_contradict(user):
-    expect(user.choose("Layers", 1).answer).to_contain_text(
+def test_ties_do_not_promise_what_gcn_would_contradict(user):
+    expect(user.ties().choose("Layers", 1).answer).to_contain_text(
         "from nodes 2 and 4, unless it is also told"
     )
 
 
 def test_receptive_field_is_lit(new_user):
-    user = new_user().open("trees").choose("Depth", 1).choose("Left node", "3")
+    user = new_user().open("trees").choose("Layers", 1).choose("Left node", "3")
     assert [name for name, node in user.nodes().items() if node.get("faded")] == ["1", "2"]

@@ -29,7 +29,7 @@ def state_of(user):
 
 def test_link_and_file_restore_everything(new_user):
     author = new_user().open("trees").gallery("Aspirin").choose("Network", "GAT")
-    author.choose("Depth", 3).drag("C3", (0.1, 0.1)).click("O8").settle()
+    author.choose("Layers", 3).drag("C3", (0.1, 0.1)).click("O8").settle()
     wanted = state_of(author)
     link = author.share()
     saved = exported(author, "Save the experiment")
@@ -52,7 +52,7 @@ def test_link_and_file_restore_everything(new_user):
 def test_reload_and_server_restart_lose_no_drawing(new_user):
     port = free_port()
     with serve(port=port) as address:
-        user = new_user(address).open().choose("Layers", 3).tool("Draw").drag("1", "3")
+        user = new_user(address).open().ties().choose("Layers", 3).tool("Draw").drag("1", "3")
         user.page.reload()  # without waiting for the server's answer
         assert user.settle().edges() == "1-2 1-5 2-5 4-5 3-4 1-3"
         expect(user.answer).to_contain_text("With 3 layers")
@@ -70,7 +70,7 @@ def test_names_stay_text_on_every_page_and_in_every_export(user, tmp_path):
         assert list(user.go(title).nodes()) == NAMES
         main = user.page.get_by_test_id("stMain")
         assert main.locator("img, b:text-is('x')").count() == 0
-    expect(user.go("Home").answer).to_contain_text("node <b>x</b> from node 李雷")
+    expect(user.ties().answer).to_contain_text("node <b>x</b> from node 李雷")
     user.go("Embeddings")
     expect(user.page.locator(".scatterlayer .textpoint").first.locator("..")).to_contain_text(
         "<b>x</b>, 李雷"
@@ -93,7 +93,7 @@ def test_names_stay_text_on_every_page_and_in_every_export(user, tmp_path):
 
 
 def test_diagrams_and_charts_save_as_slides(user):
-    for title in ("Home", "Embeddings"):
+    for title in ("Computation trees", "Embeddings"):
         button = user.go(title).page.get_by_role("button", name="Save this picture as PNG").first
         image = Image.open(io.BytesIO(downloaded(user, button))).convert("RGB")
         colours = {colour for _, colour in image.getcolors(2**24)}

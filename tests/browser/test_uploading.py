@@ -78,7 +78,8 @@ def test_a_collection_has_a_browser(user):
 def test_a_large_graph_shows_a_neighbourhood_and_computes_on_the_whole(user):
     user.upload("path.txt", "\n".join(f"{n} {n + 1}" for n in range(1999)))
     expect(user.sketch()).to_contain_text("Showing a neighbourhood of 120")
-    expect(user.answer).to_contain_text("from node 1999")
+    expect(user.page.get_by_text("The film shows 120 nodes")).to_be_visible()
+    expect(user.ties().answer).to_contain_text("from node 1999")
     assert "1000" in user.type("Node", 1000).nodes()
     expect(user.go("Pooling").answer).to_contain_text("up to 500 nodes")
     assert len(user.press("Keep only").nodes()) == 500

@@ -47,7 +47,11 @@ class Grid:
         few_rows = max(len(self.order.names), rows) <= MOST_WRITTEN[0]
         self.has_numbers = few_rows and (self.columns_are_nodes or columns <= MOST_WRITTEN[1])
         self.down = min(self.order.step, HEIGHT / len(self.shown))
-        across = (46.0 if columns <= 3 else 35.0) if self.has_numbers else min(14.0, 120 / self.shown.shape[1])
+        across = (
+            (46.0 if columns <= 3 else 35.0)
+            if self.has_numbers
+            else min(14.0, 120 / self.shown.shape[1])
+        )
         self.across = self.order.step if self.columns_are_nodes else across
         if not (self.rows_are_nodes or self.has_numbers):
             self.down = min(14.0, 120 / len(self.shown))

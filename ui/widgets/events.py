@@ -132,7 +132,9 @@ def _load_found_pair(sketch: Sketch, page: str) -> None:
     stronger, weaker = method_with_id(chosen.separates), method_with_id(chosen.confuses)
     if pair := find_pair(stronger.name, weaker.name, chosen.colours, chosen.connected):
         sketch.load(graph=pair[0], other=pair[1])
-        if page == "verdicts":  # opened at the network that is fooled; what fools 3-WL fools sum too
+        if (
+            page == "verdicts"
+        ):  # opened at the network that is fooled; what fools 3-WL fools sum too
             kind = weaker.kind if weaker.kind in network_kinds() else "sum"
             opened = {"verdicts.judging": "graphs", "verdicts.kind": kind}
             sketch.choose(opened | {"readout": weaker.readout})

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from gnn_core.figures.bows import bows, point_along
+from gnn_core.figures.bows import point_along
+from gnn_core.figures.drawing import lines_of
+from gnn_core.figures.edge_styles import EdgeScale
 from gnn_core.figures.graphs import Box, fit, node_radius
 from ui.views.flow.story import Story
 
@@ -25,8 +27,8 @@ class Routes:
         tile_radius = (27 if drawn.directed else 17) * self.size  # an arrowhead must show
         self.radius = tile_radius if self.tiled else node_radius(points, 10)
         self._edges, self._bows = drawn.edges, {}
-        bent = bows(points, drawn.edges, self.radius).tolist()
-        for (u, v), bow in zip(drawn.edges.tolist(), bent, strict=True):
+        self.styles = EdgeScale.of([drawn]).styles(drawn)
+        for (u, v), _, bow, _ in lines_of(points, drawn, self.radius, self.styles, {}):
             self._bows[u, v] = bow
             self._bows.setdefault((v, u), -bow)
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from gnn_core.figures.edge_styles import EdgeScale
 from gnn_core.figures.graphs import styled_edges
 from gnn_core.figures.markup import el, join, label, svg
 from gnn_core.figures.theme import ACCENT, INK
@@ -29,7 +28,7 @@ def stage(story: Story) -> Markup:
     order = sorted(range(drawn.num_nodes), key=lambda node: node == story.followed)
     graph = el(
         "g",
-        styled_edges(routes.points, drawn, routes.radius, EdgeScale.of([drawn]).styles(drawn)),
+        styled_edges(routes.points, drawn, routes.radius, routes.styles),
         (
             _sending(story, k, (_weights(routes, p) for p in story.passings[k]))
             for k in story.layers
