@@ -5,11 +5,13 @@ from functools import partial
 
 import numpy as np
 import streamlit as st
+from markupsafe import Markup
 
 from gnn_core.expressiveness.reasons import unread_values
 from gnn_core.figures.markup import legend, note
 from gnn_core.figures.theme import ClassColours
 from gnn_core.formats.writers import embeddings_csv
+from gnn_core.graph.columns import Floats, Indices
 from gnn_core.graph.layout import MAX_DRAWN_NODES
 from gnn_core.graph.subgraphs import part_around
 from gnn_core.nn.geometry import distances, project, tied_groups
@@ -20,14 +22,17 @@ from gnn_core.words import plural
 from ui.page import beside_canvas, open_page
 from ui.server.limits import check_effort
 from ui.views import embeddings as charts
+from ui.views.cloud import Layer, cloud, travellers
+from ui.views.film import Stop, by_stop, film, transport
 from ui.views.smoothing import MOST_EDGES, MOST_NODES, smoothing_picture, smoothing_sentence
 from ui.widgets.browser import show
 from ui.widgets.canvas import Look, shown_indices
+from ui.widgets.colour_by import colour_by
 from ui.widgets.controls import (
     choice,
     control_row,
+    depth_control,
     download,
-    layer_scrubber,
     node_picker,
     setting_widget,
 )
@@ -49,31 +54,63 @@ AVERAGING = ModelSpec("plain", aggregator="mean", include_self=True)
 sketch = open_page("Where does each layer put the nodes?")
 
 
-def one_layer(view: str, network: ModelChoice, node: int) -> Look:
-    graph, run, depth = sketch.graph, network.run(sketch), network.spec.depth
-    key = graph.fingerprint, network
-    rounded = sketch.cache.remember("rounded", key, lambda: rounded_embeddings(run, depth))
-    h = rounded.values
-    with control_row():
-        layer_scrubber()
-        export = partial(embeddings_csv, graph.names, h)
-        download("CSV", "embeddings.csv", export, help="Every node’s vector after this layer")
+def after_layer(network: ModelChoice, depth: int) -> tuple[Floats, Indices]:
+    """The nodes' vectors, and which of them are equal."""
 
-    colours = ClassColours(results.refinement(sketch, network.spec.rule, rounds=depth))
-    ties = sketch.cache.remember("ties", key, lambda: tied_groups(h, slack=rounded.slack))
-    shown = shown_indices(sketch)
+    def compute() -> tuple[Floats, Indices]:
+        rounded = rounded_embeddings(network.run(sketch), depth)
+        return rounded.values, tied_groups(rounded.values, slack=rounded.slack)
+
+    key = sketch.graph.fingerprint, network if depth else network.model  # which encodes the input
+    return sketch.cache.remember(f"layer {depth}", key, compute)
+
+
+def projected(network: ModelChoice, dimensions: int) -> list[Layer]:
+    def compute() -> list[Layer]:
+        found = [after_layer(network, depth) for depth in range(network.spec.depth + 1)]
+        frames = project([h for h, _ in found], dimensions)
+        return [Layer(*each, frame) for each, frame in zip(found, frames, strict=True)]
+
+    return sketch.cache.remember("frames", (sketch.graph.fingerprint, network, dimensions), compute)
+
+
+def remark_on(network: ModelChoice, remark: str) -> Markup:
+    return legend(f"{network.note} {unread_values(network.spec.rule, [sketch.graph])} {remark}")
+
+
+def gliding(network: ModelChoice, colours: ClassColours, node: int) -> None:
+    layers, spec = projected(network, 2), network.spec
+    groups = travellers(layers, colours, node)
+    left_out = sum(map(len, groups)) < sketch.graph.num_nodes
+    stops = [Stop(f"Layer {k}" if k else "Input", 1.4) for k in range(len(layers))]
+    sentences, remarks = [], []
+    for k, (h, ties, frame) in enumerate(layers):
+        sentences.append(charts.ties_sentence(colours, spec, k, ties, node))
+        remarks.append(
+            remark_on(network, charts.projection_remark(frame.kept, h.shape[1], left_out))
+        )
+    parts = (
+        transport(stops, "Layer"),
+        by_stop(sentences, spec.depth),
+        cloud(layers, groups, colours, node),
+        by_stop(remarks, spec.depth),
+    )
+    show("answer", film(f"{sketch.work.id} embeddings", stops, parts, at=spec.depth, autoplay=True))
+
+
+def last_layer(view: str, network: ModelChoice, colours: ClassColours, node: int) -> None:
+    graph, depth = sketch.graph, network.spec.depth
+    (h, ties), shown = after_layer(network, depth), shown_indices(sketch)
     names, row = [graph.names[index] for index in shown], int(shown.searchsorted(node))
     remark = "" if len(shown) == graph.num_nodes else f"Only the {len(shown)} nodes on the canvas."
 
-    if view in ("2d", "3d"):
-        frame = sketch.cache.remember(
-            "frame", (key, view), lambda: project([*run.embeddings[:depth], h], int(view[0]))[-1]
-        )
+    if view == "3d":
+        frame = projected(network, 3)[-1].frame
         groups = charts.point_groups(colours, depth, ties, node)
-        chart = charts.projection_chart(frame.points, h, groups, HEIGHT)
-        remark = charts.projection_remark(frame.kept, h.shape[1], len(groups), ties)
+        chart = charts.space_chart(frame.points, h, groups, HEIGHT)
+        remark = charts.projection_remark(frame.kept, h.shape[1], len(groups) <= int(ties.max()))
     elif view == "vectors":
-        dimensions = charts.dimension_names(run, depth)
+        dimensions = charts.dimension_names(network.run(sketch), depth)
         chart = charts.vectors_chart(h[shown, : len(dimensions)], names, dimensions, row, HEIGHT)
         if len(dimensions) < h.shape[1]:
             remark += f" The first {len(dimensions)} of {h.shape[1]:,} numbers."
@@ -81,10 +118,24 @@ def one_layer(view: str, network: ModelChoice, node: int) -> Look:
         chart = charts.distances_chart(distances(h[shown], ties[shown]), names, row, HEIGHT)
         remark = f"Euclidean distances between the whole vectors. {remark}"
 
-    unread = unread_values(network.spec.rule, [graph])
-    sentence = charts.ties_sentence(colours, network.spec, ties, node)
-    show("answer", sentence, chart=chart, after=legend(f"{network.note} {unread} {remark}"))
-    return Look(partial(colours.at, depth), selected=[node])
+    sentence = charts.ties_sentence(colours, network.spec, depth, ties, node)
+    show("answer", sentence, chart=chart, after=remark_on(network, remark))
+
+
+def embeddings(view: str, network: ModelChoice, node: int) -> Look:
+    depth = network.spec.depth
+    refinement = results.refinement(sketch, network.spec.rule, rounds=depth)
+    colours = colour_by(sketch, refinement, network.model)
+    look = Look(partial(colours.at, depth), selected=[node], key=colours.key)
+    if view == "2d":
+        gliding(network, colours, node)
+        look.stops = [Look(partial(colours.at, k)) for k in range(depth + 1)]
+    else:
+        last_layer(view, network, colours, node)
+    export = partial(embeddings_csv, sketch.graph.names, after_layer(network, depth)[0])
+    with views_row:
+        download("CSV", "embeddings.csv", export, help="Every node’s vector after the last layer")
+    return look
 
 
 def over_smoothing(network: ModelChoice, node: int) -> Look:
@@ -104,8 +155,9 @@ def over_smoothing(network: ModelChoice, node: int) -> Look:
         return smoothing(gnn, graph, encoding, shown)
 
     found = sketch.cache.remember("smoothing", (graph.fingerprint, network, part.names), compute)
-    inputs = ClassColours(results.refinement(sketch, rule_of("sum"), [graph], rounds=0))
-    swatches = [inputs.at(0, index) for index in shown.tolist()]
+    inputs = results.refinement(sketch, rule_of("sum"), [graph], rounds=0)
+    colours = colour_by(sketch, inputs, network.model)
+    swatches = [colours.at(0, index) for index in shown.tolist()]
     trails = not network.spec.kind.has_weights
     remarks = [
         network.note,
@@ -114,24 +166,36 @@ def over_smoothing(network: ModelChoice, node: int) -> Look:
         "Dotted lines are the nodes’ paths." * trails,
         f"Only {len(shown)} nodes are drawn." * (len(shown) < graph.num_nodes),
     ]
+    last, left_at = len(found.curve) - 1, sketch.view.embeddings.layer
+    stops = [
+        Stop(f"Layer {k}" if k else "Input", 0.7 if k <= 4 else 0.25, {"embeddings.layer": k})
+        for k in range(last + 1)
+    ]
+    parts = (
+        transport(stops, "Layer"),
+        smoothing_sentence(found.curve, trails and network.spec.aggregation == "mean"),
+        smoothing_picture(found, part, swatches, trails),
+    )
+    at = min(sketch.view.depth if left_at is None else left_at, last)
     show(
         "answer",
-        smoothing_sentence(found.curve, trails and network.spec.aggregation == "mean"),
-        smoothing_picture(found, part, swatches, sketch.view.depth, trails),
+        film(f"{sketch.work.id} smoothing", stops, parts, at=at, autoplay=True),
         note(" ".join(filter(None, remarks))),
     )
-    return Look(partial(inputs.at, 0))
+    return Look(partial(colours.at, 0), key=colours.key)
 
 
 with beside_canvas(sketch, "embeddings") as looks:
     node, _ = need_nodes(sketch)
-    with control_row():
+    with (views_row := control_row()):
         view = choice("View", "embeddings.view", VIEWS)
-        if view == "smoothing":
+    if view == "smoothing":
+        with views_row:
             network = network_controls(sketch, AVERAGING, depth=DEPTH)
-        else:
+        looks["graph"] = over_smoothing(network, node)
+    else:
+        with control_row():
             node_picker("Node")
+            depth_control()
             network = network_controls(sketch, "sage")
-    looks["graph"] = (
-        over_smoothing(network, node) if view == "smoothing" else one_layer(view, network, node)
-    )
+        looks["graph"] = embeddings(view, network, node)

@@ -1,40 +1,43 @@
 """The Weisfeiler-Lehman test, round by round, on two graphs with one colour table."""
 
-from gnn_core.expressiveness.kernel import hash_table, round_products
-from gnn_core.expressiveness.verdicts import judge
+import streamlit as st
+
 from gnn_core.figures.markup import note
+from gnn_core.figures.theme import ClassColours
 from gnn_core.nn.spec import rule_of
 from ui.page import beside_canvas, open_page
-from ui.views import wl as pictures
+from ui.views.wl import MOST_ROUNDS, last_round, rounds_around, wl_film
 from ui.widgets.browser import show
 from ui.widgets.canvas import Look
+from ui.widgets.controls import setting_widget
 from ui.widgets.needs import need_size
-from ui.widgets.player import player
 from ui.work import results
 
 sketch = open_page("How does the Weisfeiler-Lehman test tell graphs apart?")
 
+
+def coloured(colours: ClassColours, round: int, start: int) -> Look:
+    """The canvas of the graph whose nodes begin at `start`."""
+    return Look(lambda index: colours.at(round, start + index))
+
+
 with beside_canvas(sketch, "wl", pair=True) as looks:
     need_size(sketch, "The WL test here", 5000, 25_000, pair=True)
     graphs = sketch.document.pair
-    refinement = results.refinement(sketch, rule_of("sum"), graphs)
-    stable = len(refinement) - 1
-    last = max(stable + 1, 2)  # one more round, to see that nothing splits
-    round = player(sketch, "Round", "wl.round", last, pause_ms=1100)
+    colours = ClassColours(results.refinement(sketch, rule_of("sum"), graphs))
+    last = last_round(colours.refinement)
+    round = min(sketch.view.wl.round, last)
+    rounds = rounds_around(round, last)
+    if last > MOST_ROUNDS:
+        label = f"Playing rounds {rounds[0]:,} to {rounds[-1]:,} of {last:,}. Go to round"
+        setting_widget(st.number_input, label, "wl.round", 0, last, shown=round, step=MOST_ROUNDS)
 
-    key = tuple(graph.fingerprint for graph in graphs), round
-    products = sketch.cache.remember("products", key, lambda: round_products(refinement, round))
-    colours = pictures.RoundColours(refinement)
-    entries = hash_table(refinement, round, pictures.MOST_ENTRIES)
-    total = refinement.counts[min(round, stable)]
-    named = any(graph.features == "identity" for graph in graphs)
-    looks["graph"] = Look(lambda index: colours.at(round, index))
-    looks["other"] = Look(lambda index: colours.at(round, graphs[0].num_nodes + index))
+    for slot, start in zip(looks, (0, graphs[0].num_nodes), strict=True):
+        looks[slot] = coloured(colours, round, start)
+        looks[slot].stops = [coloured(colours, k, start) for k in rounds]
     show(
         "answer",
-        pictures.round_sentence(round, judge(refinement, "sum").round, stable, named),
-        pictures.hash_rows(colours, round, entries, total),
-        pictures.kernel_line(products, entries, len(entries) == total),
+        wl_film(sketch.work.id, colours, rounds, round),
         note(
             "Point at a row, or tab to it, to light up its nodes. Shaded rows have different "
             "counts. The kernel measures how alike the two graphs are."

@@ -1,7 +1,6 @@
 // Shows markup made in Python, and perhaps a Plotly chart under it.
 //
 // An element with data-event sends that event when clicked.
-// A slider with data-scrub gives each element with data-frames its attributes for that position.
 
 import { channel, spotlight } from "./channel.js";
 import { chartAsSvg, downloadButtons, tableAsSvg } from "./download.js";
@@ -10,7 +9,6 @@ import { load, theme } from "./libraries.js";
 import { Pointing } from "./pointing.js";
 
 const ACTIVE = "[data-event]";
-const SLIDER = "[data-scrub]";
 
 /** The clipboard's own interface needs https, which a classroom's server may not have. */
 function copy(button) {
@@ -47,7 +45,6 @@ export class Picture {
         this.activate(event.target);
       }
     });
-    host.addEventListener("input", ({ target }) => target.matches(SLIDER) && this.scrub(target.value));
     for (const name of ["pointerover", "focusin"]) {
       host.addEventListener(name, ({ target }) => this.pointing.at(target));
     }
@@ -85,7 +82,6 @@ export class Picture {
       frame.tabIndex = 0;
       frame.scrollLeft = scrolled ?? (frame.querySelector(".tree") ? (frame.scrollWidth - frame.clientWidth) / 2 : 0);
     }
-    this.readFrames();
     this.loadFilm(this.markup.querySelector("[data-film]"));
     this.pointing.showChanges(calm.matches);
     if (focused) controls().find((other) => name(other) === name(focused))?.focus({ preventScroll: true, focusVisible });
@@ -99,29 +95,6 @@ export class Picture {
     if (root) return (this.film ??= new Film(this.host)).load(root);
     this.film?.destroy();
     this.film = undefined;
-  }
-
-  /** The slider stays where the user left it, while the picture under it changes. */
-  readFrames() {
-    const slider = this.markup.querySelector(SLIDER);
-    this.frames = [...this.markup.querySelectorAll("[data-frames]")].map((element) => {
-      const attributes = Object.entries(JSON.parse(element.dataset.frames));
-      delete element.dataset.frames; // or a saved picture would hold them all
-      return { element, attributes };
-    });
-    if (!slider) return void (this.position = undefined);
-    slider.value = this.position ?? slider.value;
-    this.scrub(slider.value);
-  }
-
-  scrub(position) {
-    this.position = position;
-    for (const { element, attributes } of this.frames) {
-      for (const [name, values] of attributes) {
-        if (name === "text") element.textContent = values[position];
-        else element.setAttribute(name, values[position]);
-      }
-    }
   }
 
   async plot(figure, library, ink) {

@@ -2,12 +2,11 @@
 
 import json
 import random
-import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from markupsafe import Markup
+from films import film_of, value_at, words_at
 from scenes import (
     classes,
     exact_plain,
@@ -18,6 +17,7 @@ from scenes import (
     small_graph,
     with_numbers,
 )
+from scipy.spatial.distance import pdist
 from tab import Tab
 
 import gnn_core as gnn
@@ -48,8 +48,9 @@ def spreads(layers):
 
 def plotted(tab):
     """The spread that the picture gives at each position of its slider."""
-    frames = re.search(r'class="spread" data-frames="([^"]*)"', tab.html)[1]
-    return [figures(text)[0] for text in json.loads(Markup(frames).unescape())["text"]]
+    root, script = film_of(tab)
+    reading = root.find(".//*[@class='spread']")
+    return [figures(value_at(reading, "text", stop))[0] for stop in range(len(script["stops"]))]
 
 
 def chart(tab):
@@ -73,6 +74,27 @@ def test_the_count_of_different_vectors_and_the_nodes_twins():
         assert f"{graph.num_nodes} nodes have {len(set(groups))} different vectors" in said
         twins = [graph.names[v] for v, g in enumerate(groups) if g == groups[node] and v != node]
         assert (f"with {', '.join(twins[:4][:-1] or twins)}" if twins else "one to itself") in said
+
+
+def test_the_points_lie_as_the_vectors_do_at_every_layer():
+    rng, tab = random.Random(3), Tab()
+    for _ in range(12):
+        graph = small_graph(rng, rng.choice(["constant", "colours", "columns"]))
+        choices = {"network.layer": rng.choice(["gcn", "sage", "gin"]), "width": 2, "depth": 3}
+        root, script = film_of(tab.show("embeddings", choices, graph=graph))
+        assert (script["at"], len(script["stops"])) == (3, 4)
+        points = {
+            name: point
+            for point in root.find(".//*[@class='points']")
+            for name in json.loads(point.get("data-light"))["graph"]
+        }
+        for layer, h in enumerate(by_pyg(tab, graph, 3)):
+            spots = [figures(value_at(points[n], "transform", layer))[:2] for n in graph.names]
+            drawn, true, distinct = pdist(spots), pdist(h), len(set(classes(h)))
+            assert (drawn.max() > 300) == (distinct > 1)
+            if distinct > 1:
+                assert drawn == pytest.approx(true * drawn.max() / true.max(), abs=0.3)
+                assert f"have {distinct} different" in words_at(root, layer)[0].striptags()
 
 
 def check_claim(said, curve):
@@ -150,8 +172,9 @@ def test_what_cancels_is_zero_and_what_differs_is_printed_so():
 
 def test_points_that_differ_in_late_coordinates_have_different_tips():
     graph = replace(example("karate"), features="identity")
-    tips = chart(Tab().show("embeddings", {"depth": 0}, graph=graph))["hovertext"]
-    assert len({tip.partition("<br>")[2] for tip in tips}) == 34
+    root, _ = film_of(Tab().show("embeddings", {"depth": 0}, graph=graph))
+    tips = [value_at(title, "text", 0) for title in root.iterfind(".//{*}title")]
+    assert len({tip.partition("\n")[2] for tip in tips}) == 34
 
 
 def test_the_screen_and_the_csv_name_each_coordinate_alike():

@@ -6,6 +6,8 @@ from collections import Counter
 from dataclasses import replace
 from itertools import combinations
 
+import networkx as nx
+from films import canvases, film_of, words_at
 from scenes import classes, figures, inputs, pyg_layers, shuffled, small_graph, wl_colours
 from tab import Tab
 
@@ -61,24 +63,44 @@ def test_wl_round_by_round():
             (graph, shuffled(rng, graph) if rng.random() < 0.4 else small_graph(rng, *kind))
         )
     for a, b in pairs:
-        tab.show("wl", {"wl.round": rng.randint(0, 4)}, graph=a, other=b)
-        round, (said,) = tab.controls["Round"].value, tab.answers
-        ours, theirs = ([*map(Counter, side)] for side in wl_colours([a, b], 35))
+        tab.show("wl", {"wl.round": (asked := rng.randint(0, 4))}, graph=a, other=b)
+        root, script = film_of(tab)
+        assert script["at"] == min(asked, len(script["stops"]) - 1)
+        assert tab.answers == [words_at(root, script["at"])[0].striptags()]
+        colours = wl_colours([a, b], 35)
+        ours, theirs = ([*map(Counter, side)] for side in colours)
         first = next((k for k in range(35) if ours[k] != theirs[k]), None)
-        if first is not None and first <= round:
-            claim = "WL tells the graphs apart"
-            assert figures(said) == [first] * (first > 0)
-        elif first is None and round and len(ours[round]) == len(ours[round - 1]):
-            claim = "No colour splits any more, and the counts still agree: WL cannot tell"
-        else:
-            claim = "the same colour counts"
-        assert claim in said
-        seen.add(claim)
-        kernel = sum(n * theirs[k][c] for k in range(round + 1) for c, n in ours[k].items())
-        assert f'class="kernel">{kernel:,}<' in tab.html
+        for round, stop in enumerate(script["stops"]):
+            sentence, _, kernel_line = words_at(root, round)
+            if first is not None and first <= round:
+                claim = "WL tells the graphs apart"
+                assert figures(sentence.striptags()) == [first] * (first > 0)
+            elif first is None and round and len(ours[round]) == len(ours[round - 1]):
+                claim = "No colour splits any more, and the counts still agree: WL cannot tell"
+            else:
+                claim = "the same colour counts"
+            assert claim in sentence.striptags() and stop["choices"] == {"wl.round": round}
+            seen.add(claim)
+            kernel = sum(n * theirs[k][c] for k in range(round + 1) for c, n in ours[k].items())
+            assert f'class="kernel">{kernel:,}<' in kernel_line
+            drawn = [node["stops"][round]["letter"] for nodes in canvases(tab) for node in nodes]
+            true = [*colours[0][round], *colours[1][round]]
+            assert len({*zip(drawn, true, strict=True)}) == len({*drawn}) == len({*true})
     assert len(seen) == 3
 
 
 def test_wl_says_so_when_it_reads_names():
     a, b = (replace(read_typed(text), features="identity") for text in ("a-b-c", "x-y-z"))
     assert "the shapes may still be the same" in Tab().show("wl", graph=a, other=b).answers[0]
+
+
+def test_a_long_path_sends_few_rounds_at_a_time_and_reaches_them_all():
+    path = gnn.Graph.from_networkx(nx.path_graph(61))
+    tab, reached = Tab().show("wl", {"wl.round": 0}, graph=path, other=path), set()
+    for _ in range(4):
+        rounds = [stop["choices"]["wl.round"] for stop in film_of(tab)[1]["stops"]]
+        assert len(rounds) <= 9 and tab.sketch.view.wl.round == rounds[0]
+        reached.update(rounds)
+        tab.app.number_input[0].increment()
+        tab.run() if rounds[-1] < 31 else tab.choose({"wl.round": 31})
+    assert reached == set(range(32)) and "WL cannot tell" in tab.answers[0]

@@ -70,7 +70,7 @@ def test_a_link_keeps_as_much_as_fits_and_says_what_does_not():
 def test_looking_on_other_pages_leaves_the_run_alone():
     tab = karate()
     shown, document = scores(tab), tab.sketch.document
-    tab.go("embeddings").set("Layer", 1)
+    tab.go("embeddings").set("Layers", 1)
     tab.go("splits").set("Kind", "inductive").set("Split the", "graphs")
     assert "Training uses another split" in tab.html
     assert scores(tab.go("training")) == shown and tab.sketch.document is document

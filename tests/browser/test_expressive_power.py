@@ -32,18 +32,24 @@ def test_editing_one_of_two_tied_graphs_changes_the_verdict_and_its_reason(new_u
 def test_wl_plays_to_the_kernel_and_a_row_lights_its_nodes(new_user):
     user = new_user().open("wl").gallery("Kernel example A and Kernel example B")
     expect(user.page.locator(".kernel")).to_have_text("50")
-    user.slide("Round", "Home")
-    expect(user.page.locator(".kernel")).to_have_text("36")
-    user.press("Step").page.locator(".hashes tbody tr").first.hover()
+    runs, coloured = user.page.evaluate("sketchpad.runs"), user.nodes("other")
+    expect(user.scrub(0).page.locator(".kernel")).to_have_text("36")
+    assert len({node["fill"] for node in user.nodes("other").values()}) == 1
+    user.button("Step on").click()
+    user.page.locator(".hashes tbody tr").first.hover()
     assert user.sketch().evaluate("({view}) => [...view.spot]") == ["0", "3"]
-    user.press("Play")
+    user.button("Play").click()
     expect(user.page.locator(".kernel")).to_have_text("50")
+    assert user.scrub(2).nodes("other") == coloured
+    assert user.settle().page.evaluate("sketchpad.runs") == runs
+    user.do(user.scrub(1).page.get_by_role("heading").first.click).visit(user.share())
+    expect(user.answer).to_contain_text("round 1")
 
 
 def test_a_thousand_rounds_do_not_stall_the_page(new_user):
     path = "\n".join(nx.generate_edgelist(nx.path_graph(2000), data=False))
     user = new_user().open("wl").upload("path.txt", path)
-    user.slide("Round", "End")
+    user.type("Playing rounds 0 to 8 of 1,000. Go to round", 1000)
     expect(user.page.get_by_text("WL kernel, rounds 0 to 1000")).to_be_visible()
     expect(user.go("Verdicts").answer).to_contain_text("not isomorphic")
 

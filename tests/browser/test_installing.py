@@ -57,7 +57,7 @@ def test_the_wheel_serves_a_file_behind_a_proxy_path(installed, new_user, monkey
         user = new_user(address).open("embeddings")
         assert user.edges() == "a-b b-c"
         expect(user.answer).to_contain_text("3 nodes have 2 different vectors")
-        expect(user.page.locator(".scatterlayer .point")).to_have_count(2)
+        expect(user.page.locator(".points > g")).to_have_count(2)
         assert (
             user.go("Course").press("Start the course").press("Leave").go("Home").edges()
             == "a-b b-c"

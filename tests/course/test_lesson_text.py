@@ -26,12 +26,12 @@ CLAIMS = {
         r"depth-\1 tree of node 1, with \2 leaves.* \3 groups",
     ),
     "layers": (r"node 5 the vector \((.*?)\)", r"Node 5 at layer 1 = \(\1\)"),
-    "embeddings": (r"All (\d+) members", r"all \1 nodes have the same vector"),
+    "embeddings": (r"All (\d+) members", r"\1 nodes have \d+ different vectors"),
     "aggregators": (
         r"has 2 neighbours and node 4 has 4",
         r"one red and one blue.*two red and two blue",
     ),
-    "wl": (r"until round (\d)", r"In round \1 the colour counts differ"),
+    "wl": (r"graphs in round (\d)", r"In round \1 the colour counts differ"),
     "limits": (r"each of the 6 nodes has 2 neighbours", r"not isomorphic.*None of these networks"),
     "gin": (
         r"these 19 multisets, max confuses (\d+) pairs and even a sum (\d+)",

@@ -1,4 +1,4 @@
-"""Embeddings as charts: a projection, the vectors, and their distances."""
+"""Embeddings in words, and as charts: points in space, the vectors, and their distances."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 
 from gnn_core.figures.markup import el
-from gnn_core.figures.theme import ACCENT, NEGATIVE, POSITIVE, ClassColours, Swatch, ink_on
+from gnn_core.figures.theme import ACCENT, NEGATIVE, POSITIVE, ClassColours, Swatch
 from gnn_core.graph.columns import Floats, Indices
 from gnn_core.graph.indexing import group_indices
 from gnn_core.nn.gnn import Run
@@ -22,6 +22,7 @@ MOST_POINTS = 2000
 MOST_DIMENSIONS = 64
 MOST_PRINTED_CELLS = 200
 MOST_HOVERED = 6
+MOST_NAMED = 4
 _CLEAR = "rgba(150,155,170,0.08)"
 
 
@@ -44,15 +45,17 @@ def point_groups(colours: ClassColours, depth: int, ties: Indices, node: int) ->
     ]
 
 
-def ties_sentence(colours: ClassColours, spec: ModelSpec, ties: Indices, node: int) -> Markup:
-    depth = spec.depth
+def ties_sentence(
+    colours: ClassColours, spec: ModelSpec, depth: int, ties: Indices, node: int
+) -> Markup:
     names, distinct = colours.refinement.graphs[0].names, int(ties.max()) + 1
     twins = [shorten(names[p], 24) for p in np.flatnonzero(ties == ties[node]) if p != node]
     start = f"After layer {depth}" if depth else "At the input"
     if len(names) == 1:
         return answer(f"{start}, the only node is at one point. Draw more to compare them.")
     if distinct == 1:
-        why = "Paint a node, or try other input features or another network."
+        stuck = "Paint a node, or try other input features or another network."
+        why = stuck if depth == spec.depth else "Step on to the next layer."
         return answer(
             f"{start}, ", el("b", f"all {len(names):,} nodes have the same vector"), f". {why}"
         )
@@ -65,9 +68,9 @@ def ties_sentence(colours: ClassColours, spec: ModelSpec, ties: Indices, node: i
     return answer(f"{start}, {len(names):,} nodes have ", count, f".{lost} ", subject, where)
 
 
-def projection_remark(kept: float, width: int, drawn: int, ties: Indices) -> str:
+def projection_remark(kept: float, width: int, left_out: bool) -> str:
     remark = f"The picture keeps {percent(kept)} of the variance in {plural(width, 'dimension')}."
-    return remark + (f" It shows {drawn:,} of the points." if drawn <= ties.max() else "")
+    return remark + f" It shows {MOST_POINTS:,} of the points." * left_out
 
 
 def dimension_names(run: Run, depth: int) -> list[str]:
@@ -81,7 +84,7 @@ def _coordinate(index: int) -> str:
     return f"h[{index}]"
 
 
-def _hover_vectors(h: Floats) -> list[str]:
+def hover_vectors(h: Floats, new_line: str) -> list[str]:
     """Each row whole or, if it is long, where it lies furthest from the others."""
     shown = np.sort(np.argsort(-np.abs(h - h.mean(axis=0)), axis=1)[:, :MOST_HOVERED], axis=1)
     rows = np.take_along_axis(h, shown, axis=1).tolist()
@@ -89,87 +92,43 @@ def _hover_vectors(h: Floats) -> list[str]:
     if h.shape[1] <= MOST_HOVERED:
         return [vector(row, MOST_HOVERED, digits) for row in rows]
     return [
-        "<br>".join(f"{_coordinate(at)} = {number(v, digits)}" for at, v in zip(*row, strict=True))
-        + "<br>…"
+        new_line.join(
+            f"{_coordinate(at)} = {number(v, digits)}" for at, v in zip(*row, strict=True)
+        )
+        + f"{new_line}…"
         for row in zip(shown.tolist(), rows, strict=True)
     ]
 
 
-def projection_chart(points: Floats, h: Floats, groups: Sequence[Group], height: int) -> go.Figure:
+def space_chart(points: Floats, h: Floats, groups: Sequence[Group], height: int) -> go.Figure:
     firsts = [group.indices[0] for group in groups]
     spots = points[firsts]
     base = 26 if len(groups) <= 12 else 17 if len(groups) <= 60 else 9
-    common: dict[str, Any] = {
-        "customdata": [group.names[0] for group in groups],  # a click selects this node
-        "hovertext": [
-            f"{plain_text(listing(group.names, 8))}<br>{numbers}"
-            for group, numbers in zip(groups, _hover_vectors(h[firsts]), strict=True)
-        ],
-        "hoverinfo": "text",
-    }
-    marker = {
-        "color": [group.swatch.fill for group in groups],
-        "size": np.array([base + 5 * np.log2(len(group.indices)) for group in groups]),
-    }
-    labels = _labels(spots, groups, height)
+    sizes = [(base + 5 * np.log2(len(g.indices))) * (1.1 if g.selected else 0.7) for g in groups]
+    tips = [
+        f"{plain_text(listing(group.names, 8))}<br>{numbers}"
+        for group, numbers in zip(groups, hover_vectors(h[firsts], "<br>"), strict=True)
+    ]
+    # It can be turned, so no place is known to have room for many names.
+    named = sorted(groups, key=lambda g: (not g.selected, -len(g.indices)))[:MOST_NAMED]
+    x, y, z = spots.T
+    cloud = go.Scatter3d(
+        x=x, y=y, z=z, mode="markers+text",
+        text=[plain_text(few_names(g.names, 4)) * (g in named) for g in groups],
+        marker={"color": [group.swatch.fill for group in groups], "size": np.array(sizes)},
+        customdata=[group.names[0] for group in groups],  # a click selects this node
+        hovertext=tips, hoverinfo="text",
+    )  # fmt: skip
     reach = float(np.abs(spots - (middle := (spots.max(0) + spots.min(0)) / 2)).max()) or 1.0
-    if points.shape[1] == 3:
-        x, y, z = spots.T
-        marker["size"] = np.array(marker["size"]) * [1.1 if g.selected else 0.7 for g in groups]
-        cloud = go.Scatter3d(
-            x=x, y=y, z=z, mode="markers+text", text=labels, marker=marker, **common
-        )
-        scene: dict[str, Any] = {
-            f"{name}axis": {"range": [m - 1.2 * reach, m + 1.2 * reach], "title": {"text": ""}}
-            for name, m in zip("xyz", middle, strict=True)
-        }
-        for axis in scene.values():
-            axis.update(gridcolor="#9aa0ae", zeroline=False, nticks=5, showticklabels=False)
-        return chart(
-            [cloud],
-            height,
-            scene={
-                **scene,
-                "aspectmode": "cube",
-                "uirevision": "keep the camera",
-                "camera": {"eye": {"x": 1.15, "y": 1.15, "z": 0.75}},
-            },
-        )
-
-    x, y = spots.T
-    ring = {"color": ACCENT, "width": np.array([4 * group.selected for group in groups])}
-    names = go.Scatter(
-        x=x, y=y, mode="markers+text", text=labels, textposition="top center",
-        marker={**marker, "line": ring, "opacity": 1}, cliponaxis=False, **common,
-    )  # fmt: skip
-    letters = go.Scatter(
-        x=x, y=y, mode="text", hoverinfo="skip",
-        text=[group.swatch.letter if base > 9 else "" for group in groups],
-        textfont={"color": [ink_on(group.swatch.fill) for group in groups], "size": base / 2 + 1},
-    )  # fmt: skip
-    half = np.ptp(spots, axis=0) / 2 + 0.18 * reach
-    across, up = ({"range": [m - r, m + r]} for m, r in zip(middle, half, strict=True))
-    # One scale on both axes, so that what looks near is near.
-    same_scale = {**up, "scaleanchor": "x", "fixedrange": False}
-    return chart([names, letters], height, xaxis={**across, "fixedrange": False}, yaxis=same_scale)
-
-
-def _labels(spots: Floats, groups: Sequence[Group], height: int) -> list[str]:
-    """Names for as many points as have room: the selected first, then the largest groups."""
-    extent = np.ptp(spots[:, :2], axis=0) / (1.6 * height, height)
-    pixels = spots[:, :2] * 0.7 / (extent.max() or 1)
-    labels = [""] * len(groups)
-    taken: list[tuple[float, float, float]] = []
-    order = sorted(
-        range(len(groups)), key=lambda n: (not groups[n].selected, -len(groups[n].indices))
-    )
-    for n in order[: 80 if spots.shape[1] == 2 else 6]:
-        text = few_names(groups[n].names, 4)
-        (x, y), half = pixels[n], 4 * len(text) + 5
-        if all(abs(x - a) > half + reach or abs(y - b) > 28 for a, b, reach in taken):
-            labels[n] = plain_text(text)
-            taken.append((x, y, half))
-    return labels
+    scene: dict[str, Any] = {
+        f"{name}axis": {"range": [m - 1.2 * reach, m + 1.2 * reach], "title": {"text": ""}}
+        for name, m in zip("xyz", middle, strict=True)
+    }
+    for axis in scene.values():
+        axis.update(gridcolor="#9aa0ae", zeroline=False, nticks=5, showticklabels=False)
+    camera = {"eye": {"x": 1.15, "y": 1.15, "z": 0.75}}
+    scene |= {"aspectmode": "cube", "uirevision": "keep the camera", "camera": camera}
+    return chart([cloud], height, scene=scene)
 
 
 def vectors_chart(

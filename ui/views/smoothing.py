@@ -1,7 +1,4 @@
-"""Over-smoothing: the nodes drawing together beside the curve of their spread.
-
-Every layer's frame goes to the browser at once, so its slider needs no server.
-"""
+"""Over-smoothing: the nodes drawing together beside the curve of their spread."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,13 +9,13 @@ from markupsafe import Markup
 from gnn_core.figures.curves import ticks
 from gnn_core.figures.graphs import Box, disc, node_radius
 from gnn_core.figures.markup import el, join, label, line, svg
-from gnn_core.figures.tables import row_of
 from gnn_core.figures.theme import ACCENT, INK, Swatch
 from gnn_core.graph import Graph
 from gnn_core.nn.geometry import Projection
 from gnn_core.nn.smoothing import FAINT, Smoothing, trend
 from gnn_core.words import number, percent
 from ui.views.elements import answer
+from ui.views.film import keys
 
 MOST_NODES, MOST_EDGES = 100, 300
 WIDTH, HEIGHT = 770, 350
@@ -72,36 +69,20 @@ def smoothing_sentence(curve: Sequence[float], averaging: bool) -> Markup:
 
 
 def smoothing_picture(
-    found: Smoothing, graph: Graph, swatches: Sequence[Swatch], layer: int, trails: bool
+    found: Smoothing, graph: Graph, swatches: Sequence[Swatch], trails: bool
 ) -> Markup:
-    """`graph` has the nodes of the frames. The slider starts at `layer`.
+    """For a film with a stop at each layer. `graph` has the nodes of the frames.
 
     `trails` draws each node's whole way, which means something where no weights move the axes.
     """
-    last = len(found.curve) - 1
-    slider = el(
-        "input",
-        type="range",
-        min=0,
-        max=last,
-        value=min(layer, last),
-        aria_label="Layer",
-        data_scrub="",
-        style="flex:1;accent-color:var(--st-primary-color)",
-    ).removesuffix("</input>")
-    counter = el(
-        "span", style="min-width:4.2em", **_frames(text=[f"Layer {n}" for n in range(last + 1)])
-    )
-    said = f"The nodes, and their spread after 0 to {last} layers"
-    picture = svg(
-        WIDTH, HEIGHT, said, _cloud(found.frames, graph, swatches, trails), _plot(found.curve)
-    )
-    return join(row_of(counter, slider, kind="centred"), picture)
+    said = f"The nodes, and their spread after 0 to {len(found.curve) - 1} layers"
+    cloud = _cloud(found.frames, graph, swatches, trails)
+    return svg(WIDTH, HEIGHT, said, cloud, _plot(found.curve))
 
 
-def _frames(**attributes: Sequence[Any]) -> dict[str, Any]:
-    """Each attribute's value at every position of the slider. `text` is the element's text."""
-    return {"data_frames": attributes}
+def _nearest(texts: Sequence[str]) -> dict[str, Any]:
+    """The text of the layer that the slider names."""
+    return keys(text={layer - 0.5: text for layer, text in enumerate(texts)})
 
 
 def _cloud(
@@ -123,7 +104,7 @@ def _cloud(
             swatch,
             name if len(name) <= 3 else swatch.letter,
             data_light={"graph": [name]},
-            **_frames(transform=[f"translate({at[index]})" for at in spots]),
+            **keys(transform=[f"translate({at[index]})" for at in spots]),
         )
         for index, (name, swatch) in enumerate(zip(graph.names, swatches, strict=True))
     ]
@@ -137,10 +118,10 @@ def _cloud(
         for _, kept in frames
     ]
     return join(
-        label(CLOUD.x + CLOUD.width / 2, 10, "", 13, font_weight=650, **_frames(text=titles)),
+        label(CLOUD.x + CLOUD.width / 2, 10, "", 13, font_weight=650, **_nearest(titles)),
         el("rect", **CLOUD._asdict(), rx=9, fill=INK, fill_opacity=0.03),
         ways if trails else None,
-        el("path", fill="none", stroke=INK, stroke_opacity=0.3, **_frames(d=paths)),
+        el("path", fill="none", stroke=INK, stroke_opacity=0.3, **keys(d=paths)),
         nodes,
     )
 
@@ -159,9 +140,9 @@ def _plot(curve: Sequence[float]) -> Markup:
         grid.append(label(xs[layer], floor + 14, layer, opacity=0.75))
     middle, readings = PLOT.x + PLOT.width / 2, [f"Spread: {number(value)}" for value in curve]
     return join(
-        label(middle, 10, "", 13, font_weight=650, class_="spread", **_frames(text=readings)),
+        label(middle, 10, "", 13, font_weight=650, class_="spread", **_nearest(readings)),
         grid,
         label(middle, floor + 32, "Layers", opacity=0.75),
         el("polyline", points=" ".join(spots), fill="none", stroke=ACCENT, stroke_width=2.5),
-        el("circle", r=6, fill=ACCENT, **_frames(transform=[f"translate({at})" for at in spots])),
+        el("circle", r=6, fill=ACCENT, **keys(transform=[f"translate({at})" for at in spots])),
     )

@@ -1,49 +1,66 @@
-"""The WL test's hash table for one round, with each colour's tree and its count in each graph."""
+"""The WL test as a film: each round's hash table, with each colour's tree and its counts."""
 
 from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
 from markupsafe import Markup
 
-from gnn_core.expressiveness.kernel import Entry
+from gnn_core.expressiveness.kernel import Entry, hash_table, round_products
 from gnn_core.expressiveness.refinement import Refinement
-from gnn_core.figures.graphs import disc
-from gnn_core.figures.markup import el, join, label, line, note, svg
+from gnn_core.expressiveness.verdicts import judge
+from gnn_core.figures.markup import el, join, label, note, svg
 from gnn_core.figures.tables import chip, table
-from gnn_core.figures.theme import ClassColours, Swatch, series
+from gnn_core.figures.theme import INK, ClassColours, Swatch
 from gnn_core.words import plural, shorten
 from ui.views.elements import answer
+from ui.views.film import Stop, by_stop, film, transport
 from ui.views.verdicts import names_by_slot
 
 MOST_ENTRIES = 14
 MOST_KINDS = 4
 MOST_LEAVES = 28
+MOST_LIT = 300  # nodes for one row
+MOST_ROUNDS = 8  # in one film. A long path has thousands
+SECONDS = 1.3  # for each round
 
 
-class RoundColours:
-    """Each round takes new colours from one table, so that a colour stands for exactly one tree."""
+def last_round(refinement: Refinement) -> int:
+    """One after the last split, to see that nothing splits any more."""
+    return max(len(refinement), 2)
 
-    def __init__(self, refinement: Refinement) -> None:
-        self.refinement = refinement
-        self._inputs = ClassColours(refinement)
-        self._ranks: dict[int, np.ndarray] = {}
-        # Paints have small letters of their own. Any other input takes its letters from the table.
-        examples = np.unique(refinement.after(0), return_index=True)[1].tolist()
-        self._lettered = any(self._inputs.at(0, index).letter.isupper() for index in examples)
 
-    def at(self, round: int, index: int) -> Swatch:
-        if round == 0:
-            return self._inputs.at(0, index)
-        counts = self.refinement.counts
-        if round not in self._ranks:
-            _, firsts, inverse = np.unique(self.refinement.after(round), True, True)
-            self._ranks[round] = np.argsort(np.argsort(firsts))[inverse]
-        used = sum(counts[0 if self._lettered else 1 : round]) + counts[-1] * max(
-            round - len(counts), 0
-        )
-        painted = self.refinement.graphs[0].only_painted
-        return series(used + int(self._ranks[round][index]), painted)
+def rounds_around(round: int, last: int) -> range:
+    """The rounds of the film that has this one. Each film begins where the one before ends.
+
+    >>> rounds_around(2, 3), rounds_around(8, 20), rounds_around(16, 16)
+    (range(0, 4), range(8, 17), range(8, 17))
+    """
+    start = min(round, last - 1) // MOST_ROUNDS * MOST_ROUNDS
+    return range(start, min(start + MOST_ROUNDS, last) + 1)
+
+
+def wl_film(name: str, colours: ClassColours, rounds: range, round: int) -> Markup:
+    refinement, at = colours.refinement, rounds.index(round)
+    separating, stable = judge(refinement, "sum").round, len(refinement) - 1
+    named = any(graph.features == "identity" for graph in refinement.graphs)
+    products = round_products(refinement, rounds[-1])
+    sentences, kernels, tables = [], [], []
+    for k in rounds:
+        entries, total = hash_table(refinement, k, MOST_ENTRIES), refinement.counts[min(k, stable)]
+        sentences.append(round_sentence(k, separating, stable, named))
+        kernels.append(kernel_line(products[: k + 1], entries, len(entries) == total))
+        tables.append(hash_rows(colours, k, entries, total))
+    stops = [Stop(f"Round {k}", SECONDS, {"wl.round": k}) for k in rounds]
+    return film(
+        f"{name} from round {rounds[0]}",
+        stops,
+        transport(stops, "Round"),
+        by_stop(sentences, at),
+        el("div", by_stop(tables, at), data_picture=""),
+        by_stop(kernels, at),
+        at=at,
+        autoplay=not rounds[0],
+    )
 
 
 def round_sentence(round: int, separating: int | None, stable: int, named: bool) -> Markup:
@@ -60,7 +77,7 @@ def round_sentence(round: int, separating: int | None, stable: int, named: bool)
     return answer(f"{when} both graphs have ", el("b", "the same colour counts"), ". Step on.")
 
 
-def hash_rows(colours: RoundColours, round: int, entries: Sequence[Entry], total: int) -> Markup:
+def hash_rows(colours: ClassColours, round: int, entries: Sequence[Entry], total: int) -> Markup:
     largest = max((count for entry in entries for count in entry.counts), default=1)
     rows = []
     for indices, counts in entries:
@@ -77,7 +94,7 @@ def hash_rows(colours: RoundColours, round: int, entries: Sequence[Entry], total
                 "tr",
                 (el("td", cell) for cell in cells),
                 class_="uneven" if counts[0] != counts[1] else None,
-                data_light=names_by_slot(colours.refinement.graphs, indices[:1000].tolist()),
+                data_light=names_by_slot(colours.refinement.graphs, indices[:MOST_LIT].tolist()),
                 tabindex=0,
             )
         )
@@ -90,12 +107,10 @@ def hash_rows(colours: RoundColours, round: int, entries: Sequence[Entry], total
     ]
     head = el("thead", el("tr", (el("th", text) for text in headers)))
     rest = note(f"and {plural(total - len(rows), 'more colour')}") if total > len(rows) else None
-    return join(
-        el("table", head, el("tbody", rows), class_="numbers hashes", data_picture=""), rest
-    )
+    return join(el("table", head, el("tbody", rows), class_="numbers hashes"), rest)
 
 
-def _signature(colours: RoundColours, round: int, index: int) -> Markup:
+def _signature(colours: ClassColours, round: int, index: int) -> Markup:
     neighbours = colours.refinement.neighbours
     senders = Counter(
         (colours.at(round - 1, u), neighbours.edge_text(kind))
@@ -118,11 +133,11 @@ def _dot(swatch: Swatch, edge: str = "") -> Markup:
 
 
 def _bar(count: int, largest: int, swatch: Swatch) -> Markup:
-    style = f"width:{34 * count / largest:.0f}px;background:{swatch.fill}"
+    style = f"width:{2.2 * count / largest:.2f}rem;background:{swatch.fill}"
     return join(el("span", class_="bar", style=style), el("span", count, class_="count"))
 
 
-def _small_tree(colours: RoundColours, round: int, index: int) -> Markup:
+def _small_tree(colours: ClassColours, round: int, index: int) -> Markup:
     """As many levels as have room. The colours of the last level stand for what lies below."""
     neighbours, width, height = colours.refinement.neighbours, 112, 40
     levels, parents = [[index]], [[0]]
@@ -148,13 +163,16 @@ def _small_tree(colours: RoundColours, round: int, index: int) -> Markup:
     lines, dots = [], []
     for depth, level in enumerate(levels):
         for node, parent, spot in zip(level, parents[depth], spots[depth], strict=True):
-            lines += [line(*spots[depth - 1][parent], *spot, stroke_width=0.8)] if depth else []
-            dots.append(
-                disc(*spot, min(4.5, 0.5 * width / len(level)), colours.at(round - depth, node))
-            )
+            if depth:
+                lines.append(
+                    "M{:.0f} {:.0f}L{:.0f} {:.0f}".format(*spots[depth - 1][parent], *spot)
+                )
+            fill, radius = colours.at(round - depth, node).fill, min(4.5, 0.45 * width / len(level))
+            dots.append(el("circle", cx=spot[0], cy=spot[1], r=radius, fill=fill))
+    edges = el("path", d="".join(lines), stroke=INK, stroke_opacity=0.35, stroke_width=0.8)
     cut = len(levels) <= round and neighbours.degrees[levels[-1]].any()
     more = label(width - 4, 8, "⋮", 12) if cut else None
-    return svg(width, height, f"Its tree of depth {round}", lines, dots, more, class_="thumbnail")
+    return svg(width, height, f"Its tree of depth {round}", edges, dots, more, class_="thumbnail")
 
 
 def kernel_line(products: Sequence[int], entries: Sequence[Entry], complete: bool) -> Markup:

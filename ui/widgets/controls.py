@@ -123,10 +123,6 @@ def depth_control(label: str = "Layers") -> int:
     return choice(label, "depth", range(MAX_DEPTH + 1))
 
 
-def layer_scrubber() -> int:
-    return setting_widget(st.slider, "Layer", "depth", 0, MAX_DEPTH)
-
-
 def seed_control(label: str, path: str = "seed", **more: Any) -> int:
     return setting_widget(st.number_input, label, path, 0, MAX_SEED, **more)
 
