@@ -59,7 +59,7 @@ def _pair_picture(pair: Sequence[Graph], stronger: Method, weaker: Method, said:
         parts.append(el("circle", cx=WIDTH / 2, cy=y, r=20, fill=fill, fill_opacity=0.25))
         parts.append(label(WIDTH / 2, y - 1, mark, 28))
         lines = enumerate(wrap(f"to {method.label}", 20))
-        parts += [label(WIDTH / 2, y + 33 + 14 * n, text, 12, font_weight=600) for n, text in lines]
+        parts += [label(WIDTH / 2, y + 33 + 15 * n, text, 12, font_weight=600) for n, text in lines]
     return svg(WIDTH, HEIGHT, said, parts, class_="picture found")
 
 

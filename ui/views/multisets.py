@@ -64,7 +64,7 @@ def number_line(a: Sequence[Fraction], b: Sequence[Fraction]) -> Markup | None:
             parts += [el("circle", cx=xs[n], cy=50 + 13 * way, r=9, fill=fill) for n in stack]
             times = f" ×{len(stack)}" * (len(stack) > 1)
             parts.append(label(xs[stack[0]], 50 + 34 * way, text + times, 12))
-    return svg(1000, 100, "The two multisets on a number line", parts)
+    return svg(1000, 100, "The two multisets on a number line", parts, class_="picture number-line")
 
 
 def combination_sentence(chosen: Sequence[MultisetVerdict], same: bool) -> Markup:
