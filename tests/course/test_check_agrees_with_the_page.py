@@ -160,6 +160,8 @@ def test_check_agrees_with_the_page(name, tab):
         solved = 'class="feedback right"' in tab.press("Check").html
         said = re.search(r'class="feedback.*?</p>', tab.html)[0]
         if not any(reminder in said for reminder in reminders):
+            if scene.view.trees.view != start.view.trees.view:  # each view tells only its own part
+                tab.choose({"trees.view": start.view.trees.view})
             assert page_says(tab) == solved, (said, headline(tab))
             judged.add(solved)
     assert judged == {True, False}

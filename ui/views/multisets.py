@@ -59,7 +59,7 @@ def number_line(a: Sequence[Fraction], b: Sequence[Fraction]) -> Markup | None:
                 stacks.append([])
             stacks[-1].append(n)
         for stack in stacks:
-            low, high = number(float(stack[0])), number(float(stack[-1]))
+            low, high = (f"{float(stack[end]):.10g}".replace("-", "−") for end in (0, -1))
             text = f"{low} to {high}" if stack[0] != stack[-1] else low
             parts += [el("circle", cx=xs[n], cy=50 + 13 * way, r=9, fill=fill) for n in stack]
             times = f" ×{len(stack)}" * (len(stack) > 1)
