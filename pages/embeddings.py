@@ -68,7 +68,8 @@ def after_layer(network: ModelChoice, depth: int) -> tuple[Floats, Indices]:
 def projected(network: ModelChoice, dimensions: int) -> list[Layer]:
     def compute() -> list[Layer]:
         found = [after_layer(network, depth) for depth in range(network.spec.depth + 1)]
-        frames = project([h for h, _ in found], dimensions)
+        # From the last layer back, so that its widest direction is the picture's.
+        frames = project([h for h, _ in found[::-1]], dimensions)[::-1]
         return [Layer(*each, frame) for each, frame in zip(found, frames, strict=True)]
 
     return sketch.cache.remember("frames", (sketch.graph.fingerprint, network, dimensions), compute)

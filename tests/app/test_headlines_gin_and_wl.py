@@ -71,7 +71,7 @@ def test_wl_round_by_round():
         ours, theirs = ([*map(Counter, side)] for side in colours)
         first = next((k for k in range(35) if ours[k] != theirs[k]), None)
         for round, stop in enumerate(script["stops"]):
-            sentence, _, kernel_line = words_at(root, round)
+            sentence, kernel_line, _ = words_at(root, round)
             if first is not None and first <= round:
                 claim = "WL tells the graphs apart"
                 assert figures(sentence.striptags()) == [first] * (first > 0)

@@ -72,8 +72,8 @@ def test_names_stay_text_on_every_page_and_in_every_export(user, tmp_path):
         assert main.locator("img, b:text-is('x')").count() == 0
     expect(user.ties().answer).to_contain_text("node <b>x</b> from node 李雷")
     user.go("Embeddings")
-    expect(user.page.locator(".scatterlayer .textpoint").first.locator("..")).to_contain_text(
-        "<b>x</b>, 李雷"
+    expect(user.page.locator(".picture .name").filter(has_text="<b>x</b>, 李雷")).not_to_have_count(
+        0
     )
     table = downloaded(user, user.page.get_by_role("button", name="CSV")).decode("utf-8-sig")
     assert all(name in table for name in NAMES) and "\n=1+1" not in table

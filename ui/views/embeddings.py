@@ -22,7 +22,7 @@ MOST_POINTS = 2000
 MOST_DIMENSIONS = 64
 MOST_PRINTED_CELLS = 200
 MOST_HOVERED = 6
-MOST_NAMED = 4
+MOST_NAMED = 8
 _CLEAR = "rgba(150,155,170,0.08)"
 
 
@@ -109,13 +109,13 @@ def space_chart(points: Floats, h: Floats, groups: Sequence[Group], height: int)
         f"{plain_text(listing(group.names, 8))}<br>{numbers}"
         for group, numbers in zip(groups, hover_vectors(h[firsts], "<br>"), strict=True)
     ]
-    # It can be turned, so no place is known to have room for many names.
-    named = sorted(groups, key=lambda g: (not g.selected, -len(g.indices)))[:MOST_NAMED]
+    few = len(groups) <= MOST_NAMED  # it can be turned, so no place is sure to have room
+    fills = [group.swatch.fill for group in groups]
     x, y, z = spots.T
     cloud = go.Scatter3d(
         x=x, y=y, z=z, mode="markers+text",
-        text=[plain_text(few_names(g.names, 4)) * (g in named) for g in groups],
-        marker={"color": [group.swatch.fill for group in groups], "size": np.array(sizes)},
+        text=[plain_text(few_names(g.names, 4)) * (few or g.selected) for g in groups],
+        marker={"color": fills, "size": np.array(sizes), "opacity": 1, "line": {"width": 0}},
         customdata=[group.names[0] for group in groups],  # a click selects this node
         hovertext=tips, hoverinfo="text",
     )  # fmt: skip

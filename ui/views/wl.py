@@ -56,8 +56,8 @@ def wl_film(name: str, colours: ClassColours, rounds: range, round: int) -> Mark
         stops,
         transport(stops, "Round"),
         by_stop(sentences, at),
+        by_stop(kernels, at),  # above the table, which grows from round to round
         el("div", by_stop(tables, at), data_picture=""),
-        by_stop(kernels, at),
         at=at,
         autoplay=not rounds[0],
     )
