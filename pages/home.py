@@ -1,12 +1,14 @@
 """Home: the whole model, running on the user's graph."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
+from markupsafe import Markup
 
 from gnn_core.errors import InputError
 from gnn_core.expressiveness.reasons import unread_values
-from gnn_core.expressiveness.trees import Forest, Tree
-from gnn_core.figures.atoms import input_swatches
+from gnn_core.expressiveness.trees import Tree
 from gnn_core.figures.markup import el, legend
 from gnn_core.graph import Graph
 from gnn_core.graph.layout import laid_out
@@ -20,9 +22,11 @@ from ui.views.matrices import matrix_view
 from ui.widgets.asking import ASKED_NODES, Question, Reply, question_controls, reply_to
 from ui.widgets.browser import show
 from ui.widgets.canvas import Look, shown_graph, shown_indices
+from ui.widgets.colour_by import colour_by
 from ui.widgets.controls import choice, control_row, depth_control, node_picker
 from ui.widgets.needs import NothingToShow, need_nodes
 from ui.widgets.tasks import label_look, task_menu
+from ui.work import results
 
 EASY_TO_CLICK = 40  # nodes; among more, one is found by its name
 
@@ -49,6 +53,26 @@ def run_of(question: Question, reply: Reply | None) -> Run:
     )
 
 
+def footnote(question: Question, story: Story) -> Markup:
+    def link(text: str, page: str) -> Markup:
+        return el("button", text, class_="small", data_event={"do": "go", "key": page})
+
+    drawn, network = story.drawn.num_nodes, question.network
+    remarks = [
+        network.note,
+        unread_values(story.run.spec.rule, [question.graph]),
+        f"The film shows {drawn} nodes; the maths uses them all." * (drawn < story.graph.num_nodes),
+    ]
+    guesses = story.prediction and not network.model
+    browsing = not sketch.work.lesson and sketch.view.projector is None
+    return legend(
+        " ".join(filter(None, remarks)),
+        " Its head is untrained, so it guesses. " if guesses else " ",
+        [link("Train it", "training"), " "] if guesses and browsing else None,
+        link("New to this? Take the course", "course") if browsing else None,
+    )
+
+
 def whole_model(question: Question, look: Look) -> None:
     (task, graph, network), reply, obstacle = question, None, ""
     look.selected = need_nodes(sketch)[: ASKED_NODES[task.level] or 1]
@@ -56,57 +80,34 @@ def whole_model(question: Question, look: Look) -> None:
         reply = reply_to(sketch, question, look)
     except (NothingToShow, InputError) as error:  # the layers can run without a head
         obstacle = f"There is no prediction. {error}"
-    run = run_of(question, reply)
-    (seen,) = run.graphs
+    run, wired, unseen = run_of(question, reply), graph, None
+    (seen,), depth = run.graphs, len(run.traces)
+    if reply and seen.num_edges < graph.num_edges:
+        wired = graph.keep_edges(reply.sight.phase.messages(graph))
+        unseen = sight_legend(graph, reply.sight, reply.threshold)
+    wired = task.without_answers(wired)
+    refinement = results.refinement(sketch, run.spec.rule, [wired], depth)
+    colours = colour_by(sketch, refinement, network.model)
+    look.swatch, look.key = partial(colours.at, depth), colours.key
+
     nodes = [seen.index(graph.names[index]) for index in look.selected]
-    hides = reply and seen.num_edges < graph.num_edges
-    unseen = sight_legend(graph, reply.sight, reply.threshold) if reply and hides else None
     if view.view == "matrices":
-        editable = sketch.offers("drawing", "Drawing tools") and seen.num_edges == graph.num_edges
+        editable = sketch.offers("drawing", "Drawing tools") and not unseen
         show("answer", matrix_view(run, nodes[0], view, editable, network.note), unseen)
         return
-
-    depth, drawn = len(run.traces), as_drawn(seen, nodes[0])
-    forest = sketch.cache.remember(
-        "forest",
-        (seen.fingerprint, depth, run.spec.rule.trees),
-        lambda: Forest(seen, depth, run.spec),
-    )
+    drawn = as_drawn(seen, nodes[0])
     story = Story(
         run,
         drawn,
-        input_swatches(drawn),
-        Tree(forest, nodes[0], depth),
+        [colours.at(depth, graph.index(name)) for name in drawn.names],
+        Tree(results.forest(sketch, depth, run.spec, seen), nodes[0], depth),
         nodes[: ASKED_NODES[task.level]],
-        reply and reply.model,
-        reply and reply.prediction,
+        reply.model if reply else None,
+        reply.prediction if reply else None,
         obstacle,
     )
-    part = f"The film shows {drawn.num_nodes} nodes; the maths uses them all."
-    train = el("button", "Train it", class_="small", data_event={"do": "go", "key": "training"})
-    course = el(
-        "button",
-        "New to this? Take the course",
-        class_="small",
-        data_event={"do": "go", "key": "course"},
-    )
-    remarks = [
-        network.note,
-        unread_values(run.spec.rule, [graph]),
-        part * (drawn.num_nodes < seen.num_nodes),
-    ]
-    show(
-        "answer",
-        flow(story, f"{sketch.work.id} {run.spec.name} {depth} {task.level}"),
-        legend(
-            " ".join(filter(None, remarks)),
-            [" Its head is untrained, so it guesses. ", train]
-            if reply and not network.model
-            else None,
-            None if sketch.work.lesson or sketch.view.projector is not None else [" ", course],
-        ),
-        unseen,
-    )
+    name = f"{sketch.work.id} {run.spec.name} {depth} {task.level}"
+    show("answer", flow(story, name), footnote(question, story), unseen)
 
 
 with beside_canvas(sketch, "home", share=32) as looks:

@@ -23,6 +23,7 @@ from ui.views.elements import setting
 from ui.views.trees import live_tree
 from ui.widgets.browser import show
 from ui.widgets.canvas import Look
+from ui.widgets.colour_by import colour_by
 from ui.widgets.controls import choice, control_row, depth_control, node_picker, setting_widget
 from ui.widgets.needs import need_nodes
 from ui.widgets.network import network_controls
@@ -41,7 +42,7 @@ def ties(node: int) -> Look:
         node_picker("Node")
         depth = depth_control()
     forest = results.forest(sketch, depth)
-    colours, tree = ClassColours(forest.refinement), Tree(forest, node, depth)
+    colours, tree = colour_by(sketch, forest.refinement), Tree(forest, node, depth)
     for_gcn = forest.refinement
     with suppress(CannotRun):  # then there is no GCN to make an exception for
         for_gcn = results.refinement(sketch, rule_of(layer="gcn"), rounds=depth)
@@ -58,12 +59,11 @@ def ties(node: int) -> Look:
         ),
         note(
             "This tree is all that the network learns about the node: in each layer, every node "
-            "hears from its neighbours. Nodes share a colour and a letter when their trees are the "
-            "same. Names are for you; the network never sees them."
+            "hears from its neighbours. Names are for you; the network never sees them."
         ),
-        class_buttons(colours, depth, node),
+        class_buttons(ClassColours(forest.refinement), depth, node),
     )
-    return Look(partial(colours.at, depth), selected=[node])
+    return Look(partial(colours.at, depth), selected=[node], key=colours.key)
 
 
 def two_trees(nodes: list[int]) -> Look:
@@ -77,7 +77,7 @@ def two_trees(nodes: list[int]) -> Look:
     spec, depth = network.spec, network.spec.depth
     forest, run = results.forest(sketch, depth, spec), network.run(sketch)
     refinement = results.refinement(sketch, spec.rule, rounds=depth)
-    colours = ClassColours(refinement)
+    colours = colour_by(sketch, refinement, network.model)
     trees = [Tree(forest, node, depth) for node in nodes]
     difference = first_difference(*trees)
     opened_side, *path = sketch.view.trees.opened or (0,)
@@ -87,6 +87,7 @@ def two_trees(nodes: list[int]) -> Look:
     look = Look(
         partial(colours.at, depth),
         selected=nodes,
+        key=colours.key,
         lit=[index for field in fields for index in field.tolist()],
     )
     panels = [

@@ -70,7 +70,7 @@ def test_every_value_is_the_networks_and_is_fed_by_what_changes_it(tab, layer):
     tab.show("home", chosen, graph=with_input(x))
     h = gnn.embed(with_input(x), spec := tab.sketch.scene.preview()).embeddings[1]
     moved = [gnn.embed(with_input(x + 0.3 * u), spec).embeddings[1] for u in np.eye(5)]
-    fed = [each for each in picture(tab, "overview").iterfind(".//*[@data-is]")][5:10]
+    fed = picture(tab, "overview").findall(".//*[@data-is]")[5:10]
     for v, element in enumerate(fed):
         assert element.findtext(".//{*}title") == vector(h[v], 16)
         changes = [f"h0.{u}" for u in range(5) if (moved[u][v] != h[v]).any()]

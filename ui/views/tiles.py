@@ -1,6 +1,7 @@
 """A value as SVG. A tile is always a value, and a disc is always a node."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from markupsafe import Markup
 
 from gnn_core.figures.markup import el, label
 from gnn_core.figures.theme import heat
+from gnn_core.graph.columns import Floats
 from gnn_core.words import number, vector
 
 DARK = "#10131c"  # tiles are light in both themes
@@ -28,23 +30,26 @@ def tint(value: float, largest: float) -> str:
     return "#" + bytes(parts).hex()
 
 
-def extremes(values: Any, count: int) -> list[float]:
-    """A long vector in `count` stretches, each stood for by its number that is furthest from 0.
+def furthest(rows: Floats) -> Floats:
+    """Where there is room for only one number of each row, it is the one furthest from 0.
 
-    >>> extremes([1, -3, 0, 2], 2), extremes([5], 2)
-    ([-3.0, 2.0], [5.0])
+    >>> furthest(np.array([[1, -3], [0, 2]])).tolist()
+    [-3, 2]
     """
-    values = np.asarray(values, dtype=np.float64)
-    if len(values) <= count:
-        return list(values.tolist())
-    return [float(part[np.abs(part).argmax()]) for part in np.array_split(values, count)]
+    return np.take_along_axis(rows, np.abs(rows).argmax(axis=1)[:, None], axis=1)[:, 0]
+
+
+def _stretches(values: list[float], count: int) -> list[float]:
+    """A long vector in at most this many parts, each stood for by one number."""
+    ends = [round(n * len(values) / count) for n in range(count + 1)]
+    return [max(values[start:end], key=abs) for start, end in pairwise(ends) if start < end]
 
 
 def tile(values: Any, largest: float, width: float, height: float, **attributes: Any) -> Markup:
     """Centred on the origin. It has the numbers where they fit, or else only their colours."""
     values = np.asarray(values).tolist()
     fits = len(values) == 1 or len(values) * CELL <= width
-    cells = values if fits else extremes(values, max(MOST_CELLS, int(width // 8)))
+    cells = values if fits else _stretches(values, max(MOST_CELLS, int(width // 8)))
     each, corner = width / len(cells), min(4.0, height / 4)
     frame = {"x": -width / 2, "y": -height / 2, "width": float(width), "height": float(height)}
     parts: list[Markup | None] = [

@@ -33,9 +33,12 @@ def verdict(sketch: Sketch, rule: Rule, graphs: Sequence[Graph], subject: Subjec
     return sketch.cache.remember(f"verdict {rule.name}", key, lambda: judge(refined, subject))
 
 
-def forest(sketch: Sketch, depth: int, spec: ModelSpec | None = None) -> Forest:
-    key = sketch.graph.fingerprint, depth, spec and spec.rule.trees
-    return sketch.cache.remember("forest", key, lambda: Forest(sketch.graph, depth, spec))
+def forest(
+    sketch: Sketch, depth: int, spec: ModelSpec | None = None, graph: Graph | None = None
+) -> Forest:
+    graph = sketch.graph if graph is None else graph
+    key = graph.fingerprint, depth, spec and spec.rule.trees
+    return sketch.cache.remember("forest", key, lambda: Forest(graph, depth, spec))
 
 
 @lru_cache(maxsize=32)

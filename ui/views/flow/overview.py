@@ -137,7 +137,7 @@ def _graph(story: Story, layer: int, box: Box) -> Markup:
         if story.tiled and radius >= 7:
             values.append(at(x, y, tile(h, scale, 2.3 * radius, 1.7 * radius), **identity))
         else:
-            fill = story.colour(layer, row)
+            fill = story.colours[layer][story.places[row]]
             dot = {"cx": x, "cy": y, "r": min(1.15 * radius, 6.0), "fill": fill}
             values.append(el("circle", **dot, **identity))
     edges = edge_paths(points, story.drawn.edges, radius, story.drawn.directed, stroke_opacity=0.3)

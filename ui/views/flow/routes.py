@@ -1,5 +1,9 @@
 """Where things are on the stage, and the ways between them. Points are complex numbers."""
 
+from cmath import phase, rect, tau
+from functools import cache
+from itertools import pairwise
+
 import numpy as np
 
 from gnn_core.figures.bows import point_along
@@ -10,6 +14,7 @@ from ui.views.flow.story import Story
 
 STAGE = Box(0, 0, 570, 330)
 _ROOMY = 46  # half the distance between nodes at which tiles have their full size
+_EASED = [(n / 7) ** 2 * (3 - 2 * n / 7) for n in range(8)]  # slow, quick, and slow again
 
 
 class Routes:
@@ -26,11 +31,15 @@ class Routes:
         self.size = max(node_radius(points, _ROOMY) / _ROOMY, 0.55)  # of tiles
         tile_radius = (27 if drawn.directed else 17) * self.size  # an arrowhead must show
         self.radius = tile_radius if self.tiled else node_radius(points, 10)
-        self._edges, self._bows = drawn.edges, {}
+        self._bows: dict[tuple[int, int], float] = {}
+        self._linked: list[set[int]] = [set() for _ in self.spots]
         self.styles = EdgeScale.of([drawn]).styles(drawn)
         for (u, v), _, bow, _ in lines_of(points, drawn, self.radius, self.styles, {}):
             self._bows[u, v] = bow
             self._bows.setdefault((v, u), -bow)
+            self._linked[u].add(v)
+            self._linked[v].add(u)
+        self.journey = cache(self._journey)  # every layer takes the same ones
 
     def along(self, u: int, v: int, share: float, aside: float = 0) -> complex:
         """On the edge from u to v, or this many units to its right."""
@@ -38,14 +47,14 @@ class Routes:
         bow = self._bows.get((u, v), 0) + 2 * aside / (abs(end - start) or 1)
         return complex(point_along(start, end, bow, share))
 
-    def free_side(self, node: int) -> complex:
+    def _free_side(self, node: int) -> complex:
         """The middle of the widest gap between its edges."""
-        others = set(self._edges[(self._edges == node).any(axis=1)].ravel().tolist()) - {node}
-        if not others:
+        here = self.spots[node]
+        angles = sorted(phase(self.spots[other] - here) for other in self._linked[node] - {node})
+        if not angles:
             return 1j
-        angles = np.sort(np.angle([self.spots[other] - self.spots[node] for other in others]))
-        gaps = np.diff(angles, append=angles[0] + 2 * np.pi)
-        return complex(np.exp(1j * (angles + gaps / 2)[gaps.argmax()]))
+        start, end = max(pairwise([*angles, angles[0] + tau]), key=lambda gap: gap[1] - gap[0])
+        return rect(1, (start + end) / 2)
 
     def _clearing(self, side: complex) -> complex:
         """From a node's centre to where a message can rest beside it."""
@@ -55,16 +64,20 @@ class Routes:
 
     def gathering(self, node: int) -> complex:
         """Where a node's messages meet."""
-        return self.spots[node] + 1.15 * self._clearing(self.free_side(node))
+        return self.spots[node] + 1.15 * self._clearing(self._free_side(node))
 
-    def journey(self, u: int, v: int, count: int) -> list[complex]:
+    def _journey(self, u: int, v: int) -> list[complex]:
         """Points at even times, from the sender to just short of the receiver."""
-        times, length = np.linspace(0, 1, count), abs(self.spots[v] - self.spots[u])
-        eased = (times**2 * (3 - 2 * times)).tolist()
+        shares, length = _EASED if self.tiled else (0, 0.5, 1), abs(self.spots[v] - self.spots[u])
         if not length:  # a node hears itself
-            return [self.spots[u] + s * self._clearing(self.free_side(v)) for s in eased]
+            clearing = self._clearing(self._free_side(v))
+            return [self.spots[u] + share * clearing for share in shares]
         clear = abs(self._clearing((self.spots[u] - self.spots[v]) / length))
         end = max(1 - clear / length, 0.64)
         # The two messages of an edge pass each other, as traffic does.
         aside = 15 * self.size * self.tiled
-        return [self.along(u, v, end * s, aside * (1 - s**4)) for s in eased]
+        return [self.along(u, v, end * share, aside * (1 - share**4)) for share in shares]
+
+    def last_half(self, u: int, v: int) -> list[complex]:
+        shares = (0.5, 0.7, 0.85, 1) if self._bows.get((u, v)) else (0.5, 1)
+        return [self.along(u, v, share) for share in shares]

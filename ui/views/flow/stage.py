@@ -16,7 +16,7 @@ from ui.views.flow.glyphs import TILE, aggregator_box, during, halo, node_badge
 from ui.views.flow.routes import STAGE, Routes
 from ui.views.flow.story import Passing, Story, Times
 from ui.views.flow.unrolling import unrolling
-from ui.views.tiles import BORDER, at, extremes, largest, tile, tint, xy
+from ui.views.tiles import BORDER, at, furthest, largest, tile, tint
 
 SHADES = 4  # of each sign, among dots
 SWAP = 0.45  # a node has its new value this long before the stop
@@ -79,8 +79,8 @@ def _tiled_node(story: Story, routes: Routes, node: int) -> Markup:
 
 
 def _dot_node(story: Story, routes: Routes, node: int) -> Markup:
-    row, spot, name = int(story.rows[node]), routes.spots[node], story.drawn.names[node]
-    fills = [story.colour(layer, row) for layer in range(story.depth + 1)]
+    spot, name = routes.spots[node], story.drawn.names[node]
+    fills = [colours[node] for colours in story.colours]
     track = {0.0: fills[0]}
     for layer in story.layers:
         swap = story.times(layer).updated - SWAP
@@ -115,7 +115,7 @@ def _tiled_messages(story: Story, routes: Routes, layer: int, passing: Passing) 
     scale, size, ends = story.scale_of(passing.messages), 0.68 * routes.size, _ends(passing)
     for index in np.argsort(passing.receivers == story.followed, kind="stable").tolist():
         u, v = ends[index]
-        journey = [_placed(point, size) for point in routes.journey(u, v, 8)]
+        journey = [_placed(point, size) for point in routes.journey(u, v)]
         route = _timed(story.times(layer), journey, _placed(routes.gathering(v), size))
         identity = story.message_of(layer, story.rows[u], story.rows[v])
         face = tile(passing.messages[index], scale, *TILE, class_="message", **identity)
@@ -129,14 +129,14 @@ def _dot_messages(story: Story, routes: Routes, layer: int, passing: Passing) ->
         return "".join(f"M{point.real:.0f} {point.imag:.0f}h0" for point in points)
 
     ends, scale = _ends(passing), largest(passing.messages) or 1
-    strongest = np.array([extremes(message, 1)[0] for message in passing.messages])
+    strongest = furthest(passing.messages)
     shades = np.sign(strongest) * np.ceil(SHADES * np.abs(strongest) / scale)
     kinds = [
         (v == story.followed, shade) for (_, v), shade in zip(ends, shades.tolist(), strict=True)
     ]
     for same in sorted(group_indices(kinds), key=lambda same: kinds[same[0]]):
         (followed, shade), pairs = kinds[same[0]], [ends[index] for index in same]
-        journey = [*map(dots, zip(*(routes.journey(u, v, 4) for u, v in pairs), strict=True))]
+        journey = [*map(dots, zip(*(routes.journey(u, v) for u, v in pairs), strict=True))]
         route = _timed(story.times(layer), journey, dots(routes.spots[v] for _, v in pairs))
         width, moving = max(routes.radius, 5) * (0.95 if followed else 0.7), keys(d=route)
         colour = tint(shade + 2 * np.sign(shade), SHADES + 2) if shade else BORDER
@@ -151,7 +151,7 @@ def _weights(routes: Routes, passing: Passing) -> Markup | None:
         return None
 
     def half(u: int, v: int) -> str:
-        return "M" + "L".join(xy(routes.along(u, v, share)) for share in (0.5, 0.7, 0.85, 1))
+        return "M" + "L".join(f"{p.real:.0f} {p.imag:.0f}" for p in routes.last_half(u, v))
 
     shares, ends = np.abs(passing.weights) / (largest(passing.weights) or 1), _ends(passing)
     widths = (np.ceil(8 * shares) * (1.1 * routes.size if routes.tiled else 0.55)).tolist()
@@ -172,7 +172,7 @@ def _weight_labels(story: Story, routes: Routes, passing: Passing) -> Iterator[M
         u = int(passing.senders[index])
         spot = routes.along(u, v, 0.42)
         if u == v:
-            rest = routes.journey(v, v, 2)[-1]
+            rest = routes.journey(v, v)[-1]
             spot = rest + (38 * routes.size if routes.tiled else 26) * (
                 1 if rest.real < 50 or rest.real >= routes.spots[v].real else -1
             )

@@ -18,9 +18,9 @@ from gnn_core.nn.gnn import Run
 from gnn_core.nn.trace import Aggregation, LayerTrace, Step
 from gnn_core.words import short_names, shorten
 from ui.views.film import Stop
-from ui.views.tiles import extremes, largest, tint
+from ui.views.tiles import furthest, largest, tint
 
-MOST_NODES, MOST_EDGES = 120, 400  # of a larger graph, the selected node's neighbourhood is shown
+MOST_NODES, MOST_EDGES = 120, 300  # of a larger graph, the selected node's neighbourhood is shown
 MOST_TILED = 16, 24  # nodes and edges; past these, a value is a dot of colour
 OWN_WAY: Any = "layer"  # in place of the aggregator, where a layer does not show its messages
 
@@ -110,9 +110,13 @@ class Story:
         """The size of number that gets the full colour. Written numbers keep their colours."""
         return self._largest if self._all_written else largest(values)
 
-    def colour(self, layer: int, node: int) -> str:
-        """Of a value that has room for only one."""
-        return tint(extremes(self.values[layer][node], 1)[0], self.scales[layer])
+    @cached_property
+    def colours(self) -> list[list[str]]:
+        """For each layer and drawn node, where a value has room for only one."""
+        return [
+            [tint(value, scale) for value in furthest(values[self.rows]).tolist()]
+            for values, scale in zip(self.values, self.scales, strict=True)
+        ]
 
     @cached_property
     def _all_written(self) -> bool:
