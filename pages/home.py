@@ -87,7 +87,7 @@ def whole_model(question: Question, look: Look) -> None:
         unseen = sight_legend(graph, reply.sight, reply.threshold)
     wired = task.without_answers(wired)
     refinement = results.refinement(sketch, run.spec.rule, [wired], depth)
-    colours = colour_by(sketch, refinement, network.model)
+    colours = colour_by(sketch, refinement, network.model, about_ties=False)
     look.swatch, look.key = partial(colours.at, depth), colours.key
 
     nodes = [seen.index(graph.names[index]) for index in look.selected]

@@ -3,13 +3,18 @@
 import io
 
 from PIL import Image, ImageDraw
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from tests.browser.driver import ROOT, User, launch, serve
 
 TARGET = ROOT / "docs" / "animation.gif"
 WINDOW, SIZE = (1366, 740), (1092, 592)
-MOST_BYTES = 1_000_000
+MOST_BYTES = 2_000_000
+FRAME_MS, PACE = 80, 1.4
+POINTED = """() => {
+    const { right, bottom } = document.querySelector("[data-is]:hover").getBoundingClientRect();
+    return [right - 6, bottom - 5];
+}"""
 
 
 class Film:
@@ -33,6 +38,19 @@ class Film:
         self.user.page.evaluate("document.activeElement.blur()")
         self.user.settle().page.wait_for_timeout(300)
         self.shoot(ms)
+
+    def play(self) -> None:
+        """On a clock of our own, so that no frame is lost while a screenshot is taken."""
+        page = self.user.page
+        page.clock.install(time=0)
+        page.clock.pause_at(1)
+        self.user.scrub(0).page.locator("[data-do=play]").dispatch_event("click")
+        self.shoot(900)
+        while page.get_by_role("button", name="Pause").is_visible():
+            page.clock.run_for(round(FRAME_MS * PACE))
+            self.shoot(FRAME_MS)
+        page.clock.resume()
+        self.hold(1500)
 
     def connect(self, start: str, end: str, steps: int = 6) -> None:
         mouse, (x0, y0), (x1, y1) = self.user.page.mouse, self.user.spot(start), self.user.spot(end)
@@ -58,39 +76,18 @@ class Film:
 
 def record(user: User) -> Film:
     film = Film(user.open())
+    film.play()
+    user.page.locator(".overview [data-is='h2.2']").first.hover()
+    film.shoot(2200, user.page.evaluate(POINTED))
     user.tool("Draw")
-    film.hold(2000)
     film.connect("3", "2")
     film.hold(2600)
-
-    user.go("Computation trees").tool("Select").click("5").settle().toggle("Fold")
-    for depth in (1, 2):
-        user.choose("Depth", depth)
-        film.hold(1500)
-    user.toggle("Fold").choose("Network", "GCN")
-    film.hold(2400)
-
-    user.go("Training").gallery("Karate club").choose("Input features", "One-hot identity")
-    film.hold(1000)
-    user.page.get_by_role("button", name="Play").click()
-    pause = user.page.get_by_role("button", name="Pause")
-    expect(pause).to_be_visible()
-    user.page.mouse.move(0, 0)
-    shown = None
-    while pause.is_visible():
-        # A busy machine trains in fewer, longer steps, so keep only the frames that are new.
-        if (progress := user.page.get_by_test_id("stProgress").all_inner_texts()) != shown:
-            film.shoot(250)
-        shown = progress
-        user.page.wait_for_timeout(200)
-    user.finish_playing()
-    film.hold(3000)
     return film
 
 
 def main() -> None:
     with sync_playwright() as playwright, serve() as address:
-        film = record(User(launch(playwright), address, *WINDOW))
+        film = record(User(launch(playwright), address, *WINDOW, reduced_motion="no-preference"))
     film.save()
     size = TARGET.stat().st_size
     print(f"{TARGET.relative_to(ROOT)}: {len(film.frames)} frames, {size:,} bytes")

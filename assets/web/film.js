@@ -113,7 +113,16 @@ export class Film {
     const [{ name }, output] = [this.script.stops[Math.floor(position + this.script.lead)], this.slider.nextElementSibling];
     this.slider.value = position;
     if (output.textContent !== name) output.textContent = this.slider.ariaValueText = name;
+    if (innerWidth <= 640) this.follow(this.root.querySelector("[data-follow]"));
     clock.dispatchEvent(new Event("seek"));
+  }
+
+  /** On a phone, a wide picture scrolls to keep up with the part that is in play. */
+  follow(part) {
+    if (!part) return;
+    const frame = part.closest(".figure");
+    const [inner, outer] = [part, frame].map((element) => element.getBoundingClientRect());
+    frame.scrollLeft += inner.left + inner.width / 2 - (outer.left + outer.width / 2);
   }
 
   /** Once the user turns to something else, links and other pages should know where they stopped. */

@@ -22,7 +22,7 @@ from ui.views.grids import Grid, Order
 from ui.views.tiles import pointer
 from ui.work.view import HomeView
 
-WIDTH = 900
+WIDTH, MARGIN = 900, 24.0
 MOST_NODES = 40  # of a larger graph, those nearest to the selected node have their rows shown
 
 
@@ -124,8 +124,7 @@ def _line_up(parts: Sequence[Grid | str], height: float, said: str) -> Markup:
             return 16 + 8 * len(part)
         return part.width + part.named * (8 + 6.5 * min(6, max(map(len, part.order.names))))
 
-    width = max(WIDTH, sum(map(room, parts)) + 4)
-    x, middle, shapes = (width - sum(map(room, parts))) / 2, 40 + height / 2, []
+    width, x, middle, shapes = sum(map(room, parts)) + 2 * MARGIN, MARGIN, 40 + height / 2, []
     for part in parts:
         x += room(part)
         if isinstance(part, Grid):
@@ -134,7 +133,8 @@ def _line_up(parts: Sequence[Grid | str], height: float, said: str) -> Markup:
             shapes.append(pointer((x - 20, middle), (x - 4, middle)))
         else:
             shapes.append(label(x - room(part) / 2, middle, part, 20 if len(part) == 1 else 14))
-    return svg(width, height + 60, said, shapes, class_="picture matrices")
+    share = f"--share:{min(100 * width / WIDTH, 100):.0f}%"  # so that both rows have one scale
+    return svg(width, height + 60, said, shapes, class_="picture matrices", style=share)
 
 
 def matrix_view(run: Run, node: int, view: HomeView, editable: bool, about: str) -> Markup:

@@ -33,7 +33,9 @@ class ChosenColours(ClassColours):
         return self._colouring.swatch(index) if self._colouring else super().at(round, index)
 
 
-def colour_by(sketch: Sketch, refinement: Refinement, shown: Model | None = None) -> ChosenColours:
+def colour_by(
+    sketch: Sketch, refinement: Refinement, shown: Model | None = None, about_ties: bool = True
+) -> ChosenColours:
     """For the refinement of one graph. `shown` is the trained network, if the page shows that."""
     graph, model, view = sketch.graph, sketch.work.model, sketch.view
     threshold, task = view.training.threshold, sketch.document.task
@@ -50,7 +52,9 @@ def colour_by(sketch: Sketch, refinement: Refinement, shown: Model | None = None
 
     key = graph.fingerprint, refinement.graphs[0].fingerprint, model, threshold, kind
     offered = sketch.cache.remember("colourings", key, find)
-    by = next(by for by in (view.colour_by, *_suitable(refinement, shown)) if by in offered)
+    by = next(
+        by for by in (view.colour_by, *_suitable(refinement, shown, about_ties)) if by in offered
+    )
     assert by
     colouring = offered[by]
     buttons = [
@@ -72,11 +76,11 @@ def colour_by(sketch: Sketch, refinement: Refinement, shown: Model | None = None
     return ChosenColours(refinement, by, colouring, el("div", lead, meaning, class_="colour-by"))
 
 
-def _suitable(refinement: Refinement, shown: Model | None) -> list[ColourBy]:
+def _suitable(refinement: Refinement, shown: Model | None, about_ties: bool) -> list[ColourBy]:
     """The best first. A trained network is about its task, and many inputs make groups confetti."""
     task = shown.task if shown and shown.task.level == "node" else None
     if task and task.target != "label":
         return ["prediction", "group"]
     if task or refinement.counts[0] > colourings.MOST_INPUTS:
         return ["label", "prediction", "input", "group"]
-    return ["group"]
+    return ["group"] if about_ties else ["input", "label", "group"]

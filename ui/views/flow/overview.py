@@ -64,7 +64,7 @@ def overview(story: Story) -> Markup:
             lefts[position], widths[position] = box.x, box.width
         x += box.width + GAP
     ring = {"y": TOP, "height": HEIGHT - TOP - 2, "rx": 9, "fill": "none", "stroke": ACCENT}
-    current = el("rect", **ring, stroke_width=2, **keys(x=lefts, width=widths))
+    current = el("rect", **ring, stroke_width=2, data_follow="", **keys(x=lefts, width=widths))
     said = "The whole network: " + ", ".join(panel.title for panel in panels)
     return svg(
         WIDTH,

@@ -19,6 +19,7 @@ from ui.views.flow.unrolling import unrolling
 from ui.views.tiles import BORDER, at, furthest, largest, tile, tint
 
 SHADES = 4  # of each sign, among dots
+MOST_WEIGHTS = 4  # that are written among dots
 SWAP = 0.45  # a node has its new value this long before the stop
 
 
@@ -176,7 +177,8 @@ def _weight_labels(story: Story, routes: Routes, passing: Passing) -> Iterator[M
             spot = rest + (38 * routes.size if routes.tiled else 26) * (
                 1 if rest.real < 50 or rest.real >= routes.spots[v].real else -1
             )
-        if all(abs((spot - other).real) > 38 or abs((spot - other).imag) > 15 for other in taken):
+        has_room = all(abs((spot - p).real) > 44 or abs((spot - p).imag) > 18 for p in taken)
+        if has_room and (story.tiled or len(taken) <= MOST_WEIGHTS):
             taken.append(spot)
             text = f"×{number(passing.weights[index], 2)}"
             yield label(spot.real, spot.imag, text, 12.5, True, font_weight=650, class_="weight")

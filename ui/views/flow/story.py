@@ -21,7 +21,7 @@ from ui.views.film import Stop
 from ui.views.tiles import furthest, largest, tint
 
 MOST_NODES, MOST_EDGES = 120, 300  # of a larger graph, the selected node's neighbourhood is shown
-MOST_TILED = 16, 24  # nodes and edges; past these, a value is a dot of colour
+MOST_TILED = 12, 20  # nodes and edges; past these, a value is a dot of colour
 OWN_WAY: Any = "layer"  # in place of the aggregator, where a layer does not show its messages
 
 
