@@ -134,8 +134,9 @@ def embeddings(view: str, network: ModelChoice, node: int) -> Look:
     else:
         last_layer(view, network, colours, node)
     export = partial(embeddings_csv, sketch.graph.names, after_layer(network, depth)[0])
-    with views_row:
-        download("CSV", "embeddings.csv", export, help="Every node’s vector after the last layer")
+    if sketch.offers("csv", "CSV"):
+        with views_row:
+            download("CSV", "embeddings.csv", export, help="Every node’s vector at the last layer")
     return look
 
 

@@ -71,7 +71,7 @@ class Palette:
         """The one in use, unless that is about another graph."""
         palette = Palette.current()
         ours = palette.graph
-        same = ours and ours.names == graph.names and _input(ours) == _input(graph)
+        same = ours and ours.names == graph.names and np.array_equal(ours.edges, graph.edges)
         return palette if same else Palette()
 
     @contextmanager

@@ -127,7 +127,7 @@ def _letter(swatches: Sequence[Swatch], radius: float) -> Markup:
     letters = [swatch.letter * (len(swatch.letter) <= 2) for swatch in swatches]
     changes = keys(
         text={k - 0.5: letter for k, letter in enumerate(letters)},
-        fill=[ink_on(swatch.fill) for swatch in swatches],
+        fill={k + end: ink_on(s.fill) for k, s in enumerate(swatches) for end in (-0.45, 0.45)},
     )
     return label(0, 0, "", round(1.1 * radius), stroke="none", font_weight=600, **changes)
 
@@ -148,18 +148,30 @@ def _names(
     taken = np.column_stack([pixels, radii, radii])[: len(firsts) * (len(firsts) <= MOST_DETAILED)]
     labels = []
     for tie, some in zip(chosen, members, strict=True):
-        some = some[: 2 if sizes[tie] > 3 else 3]
-        text = ", ".join(map(short.__getitem__, some))
-        text += f" +{sizes[tie] - len(some):,}" * bool(sizes[tie] > len(some))
-        half = np.array([0.29 * FONT_SIZE * len(text) + 2, 0.55 * FONT_SIZE])
-        reach = half + radii[ties[firsts] == tie].max() + (5 if tie == ties[node] else 1)
-        middles = pixels[rows[tie]] + reach * [(0, -1), (0, 1), (1, 0), (-1, 0)]
-        inside = ((middles >= half) & (middles + half <= (WIDTH, HEIGHT))).all(axis=1)
-        apart = np.abs(middles[:, None] - taken[:, :2]) >= half + taken[:, 2:]
-        for middle in middles[inside & apart.any(axis=2).all(axis=1)][:1]:
-            taken = np.vstack([taken, [*middle, *half]])
-            labels.append(label(*middle, text, FONT_SIZE, halo=True, class_="name"))
+        selected = tie == ties[node]
+        radius = radii[ties[firsts] == tie].max() + (5 if selected else 1)
+        size, spot = int(sizes[tie]), pixels[rows[tie]]
+        # The selected node is named even where that hides others.
+        tries = [(3 if size <= 3 else 2, taken), (1, taken), *[(1, taken[:0])] * int(selected)]
+        for count, obstacles in tries:
+            text = ", ".join(short[name] for name in some[:count])
+            text += f" +{size - count:,}" * (size > count)
+            if (box := _room_for(text, spot, radius, obstacles)) is not None:
+                taken = np.vstack([taken, box])
+                labels.append(label(box[0], box[1], text, FONT_SIZE, halo=True, class_="name"))
+                break
     return labels
+
+
+def _room_for(text: str, spot: Floats, radius: float, taken: Floats) -> Floats | None:
+    """A free box above, below or beside a point."""
+    half = np.array([0.29 * FONT_SIZE * len(text) + 2, 0.55 * FONT_SIZE])
+    middles = spot + (half + radius) * np.array([(0, -1), (0, 1), (1, 0), (-1, 0)])
+    middles[:2, 0] = middles[:2, 0].clip(half[0], WIDTH - half[0])
+    inside = ((middles >= half) & (middles <= (WIDTH, HEIGHT) - half)).all(axis=1)
+    apart = np.abs(middles[:, None] - taken[:, :2]) >= half + taken[:, 2:]
+    free = middles[inside & apart.any(axis=2).all(axis=1)]
+    return np.concatenate([free[0], half]) if len(free) else None
 
 
 def _ruler(zoom: float) -> list[Markup]:
