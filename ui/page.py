@@ -15,6 +15,7 @@ from ui.course.banner import (
     lesson_text,
     lesson_title,
 )
+from ui.course.lessons import Lesson
 from ui.navigation import ensure_navigation
 from ui.views.elements import answer
 from ui.views.own_layers import missing_layers
@@ -28,11 +29,10 @@ from ui.work.state import Sketch, current_sketch
 
 
 def open_page(question: str) -> Sketch:
-    """The page's question or, on a lesson's page, the lesson's title and text."""
+    """The page's question or, on a lesson's page, the lesson's title."""
     ensure_navigation()
     sketch = current_sketch()
-    lesson = current_lesson(sketch)
-    shown = lesson if lesson and lesson.page == sketch.view.page else None
+    lesson, shown = current_lesson(sketch), _lesson_here(sketch)
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         st.title(lesson_title(shown) if shown else question, anchor=False)
         if lesson:
@@ -47,10 +47,19 @@ def open_page(question: str) -> Sketch:
             st.button(
                 "Full view", type="tertiary", on_click=lambda: sketch.choose({"projector": None})
             )
-    with st.container(key="lesson" if shown else "no-lesson"):
-        if shown:
-            st.markdown(lesson_text(shown.name))
     return sketch
+
+
+def _lesson_here(sketch: Sketch) -> Lesson | None:
+    lesson = current_lesson(sketch)
+    return lesson if lesson and lesson.page == sketch.view.page else None
+
+
+def _lesson_words(sketch: Sketch) -> None:
+    lesson = _lesson_here(sketch)
+    with st.container(key="lesson" if lesson else "no-lesson"):
+        if lesson:
+            st.markdown(lesson_text(lesson.name))
 
 
 def _go_back() -> None:
@@ -75,11 +84,17 @@ def beside_canvas(
     """
     slots = SLOTS if pair else SLOTS[:1]
     share = share or (59 if pair else 40)
-    if sketch.view.projector is not None:
-        share *= 0.82  # so that the answer widens as its type grows
+    if presenting := sketch.view.projector is not None:
+        share = max(0.82 * share, min(share, 31))  # so that the answer widens as its type grows
+    # With no editor under it, one canvas has room for the lesson, and the answer gains the height.
+    if not (aside := presenting and not pair):
+        _lesson_words(sketch)
     *left, right = st.container(key="beside").columns(
         [*(share / len(slots) for _ in slots), 100 - share], gap="small" if pair else "medium"
     )
+    if aside:
+        with left[0]:
+            _lesson_words(sketch)
     looks = {slot: Look() for slot in slots}
     # Feedback is beside the canvas and not above it, so that the canvas never moves under the hand.
     with right, _answering(sketch):
@@ -97,6 +112,7 @@ def beside_canvas(
 @contextmanager
 def without_canvas(sketch: Sketch, topic: str) -> Iterator[None]:
     """For an answer that no drawing bears on. It takes the whole width."""
+    _lesson_words(sketch)
     with st.container():
         problem_or_notice(sketch, "graph")
     with _answering(sketch):

@@ -2,10 +2,10 @@
 // give up some of their size so that it ends above the fold. style/room.css applies the results.
 
 const BASE = 15; // pixels in a rem, in the window that sizes are written for
-const BASE_WIDTH = 1366;
 const PHONE = 640;
 const WIDEST_CONTROL = 400;
-const LEAST_FIT = 0.78; // below which labels are too small to read
+const LEAST_FIT = 0.64; // below which labels are too small to read
+const LEAST_FOR_WORDS = 0.76; // a picture gives up less for what is written under it
 const MOST_FIT = 1.4;
 const SLACK = 0.04; // a picture does not grow for less, or it would twitch on every edit
 const MARGIN = 10; // under the last thing
@@ -63,19 +63,28 @@ function fitCanvas(fold) {
 
 function fitAnswer(room, fold, scale, growing) {
   const apply = (value) => room.style.setProperty("--fit", value);
-  const main = room.querySelector(`.picture.wide, ${CHART}`) ?? room.querySelector(".picture");
-  // All of the answer if that can be done, or else as far as its main picture and that film's controls.
-  const wanted = [[room], [main, main?.closest(".film")?.querySelector(".transport")].filter(Boolean)];
-  const overflow = (parts) => Math.max(...parts.map((part) => part.getBoundingClientRect().bottom)) - fold();
-  /** Heights are close to linear in the fit, so two trials find it. */
-  const solve = (low, high, parts, spare = 0) => {
-    const [under, over] = [low, high].map((value) => (apply(value), overflow(parts) + spare));
-    return over <= 0 ? high : under > 0 ? undefined : low + ((high - low) * under) / (under - over);
+  const fits = (parts, spare = 0) => parts.every((part) => part.getBoundingClientRect().bottom + spare <= fold() + 1);
+  /** The largest fit in a range at which these parts end above the fold, if there is one. */
+  const largest = (low, high, parts, spare) => {
+    const holds = (value) => (apply(value), fits(parts, spare));
+    if (holds(high)) return high;
+    if (!holds(low)) return undefined;
+    while (high - low > SLACK / 2) {
+      const middle = (low + high) / 2;
+      [low, high] = holds(middle) ? [middle, high] : [low, middle];
+    }
+    return low;
   };
-  if (main && (growing || fit > 1 || overflow([room]) > 1)) {
-    const least = LEAST_FIT * Math.min(1, (BASE_WIDTH * scale) / innerWidth);
-    const grown = room.querySelector(CHART) ? solve(1, MOST_FIT, [room], FOLDED * scale) : undefined;
-    const best = grown ?? solve(least, 1, wanted[0]) ?? solve(least, 1, wanted[1]) ?? 1;
+  const pictures = [...room.querySelectorAll(`.picture, ${CHART}`)];
+  if (pictures.length && (growing || fit > 1 || !fits([room]))) {
+    const controls = [...room.querySelectorAll(".transport")];
+    // All of the answer if that can be done, or else all its pictures, or else the first.
+    const best =
+      (room.querySelector(CHART) ? largest(1, MOST_FIT, [room], FOLDED * scale) : undefined) ??
+      largest(LEAST_FOR_WORDS, 1, [room]) ??
+      largest(LEAST_FIT, 1, [...pictures, ...controls]) ??
+      largest(LEAST_FIT, 1, pictures.slice(0, 1)) ??
+      1;
     if (best < fit || (growing && (best > fit + SLACK || best === 1))) fit = best;
   }
   apply(fit);
