@@ -6,12 +6,13 @@ import { clock } from "./film.js";
 import { watchGestures } from "./gestures.js";
 import { watchKeys } from "./keys.js";
 import { load, theme } from "./libraries.js";
-import { radiusAt } from "./nodes.js";
+import { RADIUS, radiusAt } from "./nodes.js";
 import { magnification } from "./room.js";
 import { Toolbar } from "./toolbar.js";
 import { blend, ease } from "./tracks.js";
 import { askValue } from "./value_box.js";
 
+const GOLDEN_ANGLE = 2.399963;
 const choices = {};
 let lastEdit = 0;
 
@@ -28,8 +29,8 @@ export class Canvas extends Drawing {
     this.host.ariaBusy = true;
     await load(data.library);
     if (this.stop.signal.aborted || data !== this.data) return;
-    if (!this.network) this.build();
     this.colours = theme(this.host);
+    if (!this.network) this.build();
     // After a restart, the new session shows work of its own until it has taken in the user's.
     const standIn = channel.restoring && this.toolbar.choice.work;
     if (!standIn && data.work !== this.toolbar.choice.work) {
@@ -157,6 +158,23 @@ export class Canvas extends Drawing {
     if (!node && !this.thread) return;
     this.thread = node && { node, to };
     this.network.redraw();
+  }
+
+  pan(dx, dy) {
+    this.network.moveTo({ offset: { x: dx, y: dy } });
+  }
+
+  /** The first spot on a spiral from the middle of the graph that is clear of its nodes and edges. */
+  freeSpot() {
+    const points = Object.values(this.network.getPositions());
+    const middles = this.edges.getIds().map((id) => this.pointAlong(id, 0.5));
+    const mean = (axis) => points.reduce((sum, point) => sum + point[axis] / points.length, 0);
+    for (let turn = 0; ; turn++) {
+      const [out, angle] = [20 * Math.sqrt(turn), GOLDEN_ANGLE * turn];
+      const spot = { x: Math.round(mean("x") + out * Math.cos(angle)), y: Math.round(mean("y") + out * Math.sin(angle)) };
+      const clear = (room) => ({ x, y }) => Math.hypot(x - spot.x, y - spot.y) >= room;
+      if (points.every(clear(4 * RADIUS)) && middles.every(clear(2.5 * RADIUS))) return spot;
+    }
   }
 
   /** The spot in the graph's own units, and the node there or within `reach` pixels. */

@@ -121,8 +121,8 @@ export class Drawing {
       if (shape && this.edges.get(id)) shapeFiller(context)(this.pointAlong(id, 0.5), RADIUS / 3, colours.ink, 0.85, shape);
     }
     const present = [...this.nodes].filter(([id]) => points[id]);
-    if (present.length) drawNodes(context, present, points, { scale, colours, cursor: this.cursor, isLit: (n) => this.isLit(n) });
-    this.labels = drawLabels(context, this.placed(points), points, { scale, colours, all: this.data.allLabelled, pointAlong });
+    const taken = drawNodes(context, present, points, { scale, colours, cursor: this.cursor, isLit: (n) => this.isLit(n) });
+    this.labels = drawLabels(context, this.placed(points), points, { scale, colours, all: this.data.allLabelled, pointAlong, taken });
   }
 
   /** The edges that have values, with where their ends are. One may just have been erased. */
@@ -165,8 +165,8 @@ export class Drawing {
     if (scale > 0) this.network.moveTo({ position: { x: across.middle, y: down.middle }, scale: points.length ? scale : 1 });
   }
 
-  inView(point) {
+  inView(point, margin = 0) {
     const { x, y } = this.network.canvasToDOM(point);
-    return x > 0 && y > 0 && x < this.surface.clientWidth && y < this.surface.clientHeight;
+    return Math.min(x, y, this.surface.clientWidth - x, this.surface.clientHeight - y) > margin;
   }
 }

@@ -1,6 +1,6 @@
 // What vis-network cannot draw of an edge: the further lines of a bond, and a label that has room.
 
-import { radiusAt, textWriter } from "./nodes.js";
+import { overlap, textWriter } from "./nodes.js";
 
 const GAP = 6; // between the lines of a bond
 const LEAST_GAP = 3.6; // pixels
@@ -24,15 +24,13 @@ export function drawStrands(context, edges, scale) {
   context.restore();
 }
 
-/** Labels go where they cover no node and no other label: first the wanted, then the heavy. */
-export function drawLabels(context, edges, points, { scale, colours, all, pointAlong }) {
+/** Labels go where they cover nothing that is `taken`: first the wanted, then the heavy. */
+export function drawLabels(context, edges, points, { scale, colours, all, pointAlong, taken }) {
   const write = textWriter(context, scale, colours);
-  const radius = radiusAt(scale) * scale;
-  const taken = Object.values(points).map(({ x, y }) => ({ x: x * scale, y: y * scale, half: radius, tall: radius }));
   const roomy = ({ a, b }) => scale > 1 && Math.hypot(b.x - a.x, b.y - a.y) * scale > ROOMY;
   const labelled = edges.filter((edge) => edge.value.label && (edge.pointed || (edge.lit && (all || edge.selected || roomy(edge)))));
   labelled.sort((e, f) => f.pointed - e.pointed || f.line.width - e.line.width);
-  const mean = (axis) => taken.reduce((sum, node) => sum + node[axis], 0) / taken.length / scale;
+  const mean = (axis) => Object.values(points).reduce((sum, point, _, all) => sum + point[axis] / all.length, 0);
   const centre = { x: mean("x"), y: mean("y") };
   const drawn = [];
   for (const edge of labelled) {
@@ -45,7 +43,7 @@ export function drawLabels(context, edges, points, { scale, colours, all, pointA
     const boxes = (text.length > 3 ? [aside, -aside, 0] : [0]).flatMap((side) =>
       PLACES.map((along) => pointAlong(edge, along)).map(({ x, y }) => ({ x: x * scale + side * dx, y: y * scale + side * dy, half, tall })),
     );
-    const isFree = (box) => !taken.some(({ x, y, half, tall }) => Math.abs(x - box.x) < half + box.half && Math.abs(y - box.y) < tall + box.tall);
+    const isFree = (box) => !taken.some((other) => overlap(box, other));
     const box = boxes.find(isFree) ?? (edge.pointed || all ? boxes[0] : null);
     if (!box) continue;
     taken.push(box);

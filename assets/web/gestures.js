@@ -1,4 +1,4 @@
-// Turns mouse and touch into edits. Pointer events treat the two alike.
+// Turns mouse and touch into edits. One finger scrolls the page unless it holds a node, and two move the view.
 
 const TAP_SLOP = 6; // pixels that a tap may wander
 
@@ -19,6 +19,8 @@ export function watchGestures(surface, canvas) {
     // A second finger means a pinch, which is vis-network's business.
     if (!event.isPrimary || event.button !== 0) return drop();
     press = { ...locate(event), moved: false };
+    const holds = canvas.tool === "select" ? canvas.network.getNodeAt(press.screen) : canvas.tool !== "erase" && press.node;
+    press.swipes = event.pointerType === "touch" && !holds;
     if (canvas.tool !== "select") event.target.setPointerCapture(event.pointerId);
     if (canvas.tool === "paint" && press.node) canvas.paint(press.node);
   }, true);
@@ -31,6 +33,7 @@ export function watchGestures(surface, canvas) {
     canvas.announce(press ? null : now.node);
     surface.classList.toggle("over-node", Boolean(now.node ?? canvas.pointed));
     if (!press) return;
+    if (press.swipes) event.stopPropagation(); // or vis-network would pan
     press.moved ||= Math.hypot(now.screen.x - press.screen.x, now.screen.y - press.screen.y) > TAP_SLOP;
     if (canvas.tool === "draw" && press.node && press.moved) canvas.showThread(press.node, now.world);
     if (canvas.tool === "paint" && now.node && now.node.name !== press.node?.name) {
@@ -53,6 +56,16 @@ export function watchGestures(surface, canvas) {
       else if (from.node && from.node.name !== to.node.name) canvas.connect(from.node, to.node);
     }
   }, true);
+
+  let between; // two fingers
+  surface.addEventListener("touchstart", () => (between = null), { passive: true });
+  surface.addEventListener("touchmove", (event) => {
+    const [a, b] = event.touches;
+    if (event.cancelable && (b || (press && !press.swipes))) event.preventDefault();
+    const now = b && { x: (a.clientX + b.clientX) / 2, y: (a.clientY + b.clientY) / 2 };
+    if (now && between) canvas.pan(now.x - between.x, now.y - between.y);
+    between = now;
+  }, { passive: false });
 
   // Only by the time of the click has the browser finished moving the focus.
   surface.addEventListener("click", () => canvas.editValue(tappedEdge));

@@ -1,7 +1,11 @@
 // The canvas by keyboard: arrows step through the nodes, E through a node's edges, and Enter uses the chosen tool.
 
+import { finder } from "./reconnect.js";
+
+const CONTROLS = "[data-testid=stMain] :is(button, input)";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const STRIDE = 20;
+const MARGIN = 40; // pixels that a new node keeps from the canvas's sides
 const HINTS = {
   select: "Enter selects it, Shift with an arrow moves it, and E goes to its edges.",
   draw: "Enter starts an edge, Enter on another node ends it, and N adds a node.",
@@ -44,9 +48,9 @@ export function watchKeys(surface, canvas) {
     const [node, arrow] = [current(), ARROWS[event.key]];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key.toLowerCase() === "n" && canvas.tool === "draw") {
-      const { x, y } = node ? canvas.positionOf(node) : { x: 0, y: 0 };
-      const turn = 2.4 * canvas.nodes.size; // the golden angle, so that new nodes spread out
-      canvas.add({ x: Math.round(x + 80 * Math.cos(turn)), y: Math.round(y + 80 * Math.sin(turn)) });
+      const spot = canvas.freeSpot();
+      canvas.add(spot);
+      if (!canvas.inView(spot, MARGIN)) canvas.fit();
       point(nodes().at(-1));
     } else if (node && event.key.toLowerCase() === "e") {
       nextEdge(node);
@@ -67,16 +71,24 @@ export function watchKeys(surface, canvas) {
   });
 }
 
-/** A lesson's buttons are made anew on each page. Give the focus back to the one that had it. */
-export function keepLessonFocus() {
-  let pressed = null;
-  const buttons = () => [...document.querySelectorAll(".st-key-heading button")];
+/**
+ * A run may make the control that has the keyboard anew, or do away with it. The focus then goes
+ * to the new one, or else stays in the picture where it was.
+ */
+export function keepFocus() {
+  let held = null;
   addEventListener("focusin", ({ target }) => {
-    pressed = buttons().includes(target) && target.matches(":focus-visible") ? target.innerText : null;
+    const kept = target.matches(CONTROLS) && target.matches(":focus-visible");
+    held = kept ? { target, find: finder(target, CONTROLS), view: target.closest(".view") } : null;
   });
-  return () => {
-    if (pressed && document.activeElement === document.body) buttons().find((b) => b.innerText === pressed)?.focus();
-  };
+  addEventListener("focusout", ({ target }) => {
+    setTimeout(() => target === held?.target && target.isConnected && document.hasFocus() && document.activeElement !== target && (held = null));
+  });
+  new MutationObserver(() => {
+    if (!held || held.target.isConnected || document.activeElement !== document.body) return;
+    const view = held.view?.isConnected ? Object.assign(held.view, { tabIndex: -1 }) : null;
+    (held.find() ?? view)?.focus({ preventScroll: true });
+  }).observe(document.body, { childList: true, subtree: true });
 }
 
 /** The box that the SMILES button opens takes the focus, ready for pasting. */

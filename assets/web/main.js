@@ -2,7 +2,8 @@
 
 import { Canvas } from "./canvas.js";
 import { channel } from "./channel.js";
-import { focusSmilesBox, keepLessonFocus } from "./keys.js";
+import { focusSmilesBox, keepFocus } from "./keys.js";
+import { markOverflows } from "./phone.js";
 import { Picture } from "./picture.js";
 import { afterRun, isReconnected } from "./reconnect.js";
 import { isFitted, refit } from "./room.js";
@@ -11,8 +12,8 @@ import { shareTheme } from "./theme.js";
 const KINDS = { canvas: Canvas, picture: Picture };
 const views = new Map();
 const ends = new Map(); // the last element of the page and of a dialog, with the views before each
-const restoreFocus = keepLessonFocus();
 let ticker;
+keepFocus();
 focusSmilesBox();
 
 function isDrawn() {
@@ -29,7 +30,6 @@ function endRun(parentElement, { stamps, pause }) {
   ends.set(parentElement, stamps);
   sketchpad.runs++;
   afterRun(isDrawn);
-  restoreFocus();
   refit(true);
   clearTimeout(ticker);
   // Animation frames pause in a hidden tab, and so does whatever is playing.
@@ -59,4 +59,5 @@ export function render({ parentElement, data: [data], setStateValue }) {
   }
   Object.assign(views.get(parentElement), { stamp: data.stamp }).update(data);
   refit();
+  markOverflows();
 }

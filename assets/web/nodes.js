@@ -4,6 +4,9 @@
 export const RADIUS = 18;
 const ROUND = { circle: 1, small: 0.72 }; // shapes, with their share of the radius
 const ALERT = "#d9442e";
+const MOST_COVERED = 1; // nodes, by a name
+
+export const overlap = (a, b) => Math.abs(a.x - b.x) < a.half + b.half && Math.abs(a.y - b.y) < a.tall + b.tall;
 
 /** Nodes shrink with the zoom, but never out of sight. */
 export const radiusAt = (scale) => Math.max(RADIUS, 3.5 / scale);
@@ -39,6 +42,7 @@ export const shapeFiller = (context) => ({ x, y }, size, fill, alpha = 1, shape 
   context.restore();
 };
 
+/** Returns the boxes on the screen that the nodes and their words take. */
 export function drawNodes(context, nodes, points, { scale, colours, cursor, isLit }) {
   const radius = radiusAt(scale);
   const onScreen = radius * scale;
@@ -47,10 +51,11 @@ export function drawNodes(context, nodes, points, { scale, colours, cursor, isLi
   const disc = shapeFiller(context);
   const write = textWriter(context, scale, colours);
 
-  const outside = [];
+  const [outside, taken] = [[], []];
   for (const [id, node] of nodes) {
     const at = points[id];
     const alpha = isLit(node) ? 1 : 0.2;
+    taken.push({ x: at.x * scale, y: at.y * scale, half: 0.9 * onScreen, tall: 0.9 * onScreen, cost: alpha });
     const ring = Math.max(3, 2 / scale);
     const around = (further, fill, opacity) => disc(at, radius + further * ring, fill, opacity, node.shape);
     if (node.name === cursor) around(3.4, colours.ink, 0.55);
@@ -85,21 +90,32 @@ export function drawNodes(context, nodes, points, { scale, colours, cursor, isLi
     else if (alpha === 1) outside.push([node, at]);
     if (node.letter && onScreen >= 7.5) {
       const away = 0.75 * (radius + (node.selected || node.marked ? 2.6 * ring : 0)) + 5 / scale;
-      write(node.letter, at.x - away, at.y - away, Math.min(Math.max(13, 0.55 * onScreen), onScreen + 1), colours.ink, true);
+      const size = Math.min(Math.max(13, 0.55 * onScreen), onScreen + 1);
+      const [x, y] = [at.x - away - (0.3 * size * (node.letter.length - 1)) / scale, at.y - away];
+      write(node.letter, x, y, size, colours.ink, true);
+      taken.push({ x: x * scale, y: y * scale, half: 0.35 * size * node.letter.length, tall: 0.4 * size, cost: Infinity });
     }
   }
 
-  // Names that do not fit inside go underneath, as far as they have room.
+  // Names that do not fit inside go beside their nodes, where they cover no words and the fewest nodes.
   context.globalAlpha = 1;
-  const taken = [];
+  const size = Math.max(11, 0.55 * onScreen);
+  context.font = `600 ${size}px ${colours.font}`;
   outside.sort(([a], [b]) => Boolean(b.selected) - Boolean(a.selected));
   for (const [node, at] of outside) {
     if (onScreen < 6 && !node.selected) break;
     const text = node.short ?? node.name;
-    const box = { x: at.x * scale, y: at.y * scale, half: 3 * text.length + 4 };
-    if (taken.some(({ x, y, half }) => Math.abs(x - box.x) < half + box.half && Math.abs(y - box.y) < 20)) continue;
-    taken.push(box);
-    write(text, at.x, at.y + radius + (node.selected || node.marked ? 13 : 8) / scale, Math.max(11, 0.55 * onScreen), colours.ink, true);
+    const [half, tall] = [context.measureText(text).width / 2 + 1, size / 2];
+    const away = onScreen + (node.selected || node.marked ? 7 : 2);
+    const sides = [[0, away + tall], [0, -away - tall], [away + half + 1, 0], [-away - half - 1, 0]];
+    const spots = sides.map(([dx, dy]) => ({ x: at.x * scale + dx, y: at.y * scale + dy, half, tall, cost: Infinity }));
+    const costs = spots.map((spot) => taken.reduce((sum, box) => (overlap(spot, box) ? sum + box.cost : sum), 0));
+    const least = Math.min(...costs);
+    if (least > MOST_COVERED && !node.selected) continue;
+    const spot = spots[costs.indexOf(least)];
+    taken.push(spot);
+    write(text, spot.x / scale, spot.y / scale, size, colours.ink, true);
   }
   context.restore();
+  return taken;
 }

@@ -19,7 +19,7 @@ let acting = false;
 let menu;
 
 /** A way to find this element again on a new page. */
-function finder(element, selector) {
+export function finder(element, selector) {
   const name = (each) => `${each.closest("[role=radiogroup]")?.ariaLabel} ${each.ariaLabel ?? each.textContent}`;
   const wanted = name(element);
   const alike = () => [...document.querySelectorAll(selector)].filter((each) => name(each) === wanted);
@@ -98,6 +98,6 @@ export async function afterRun(isDrawn) {
   document.body.classList.remove("reconnecting");
 }
 
-async function until(holds) {
+export async function until(holds) {
   while (!holds()) await new Promise((resolve) => setTimeout(resolve, 30));
 }

@@ -10,6 +10,8 @@ let shared;
 
 export function shareTheme(pages = addresses) {
   addresses = pages;
+  // Dialogs and menus are outside the app's element, and would always count as light.
+  document.body.style.colorScheme = getComputedStyle(document.querySelector(".stApp")).colorScheme;
   try {
     const theme = embedded ? null : localStorage.getItem(chosenKey);
     if (theme && theme !== shared) for (const address of pages) localStorage.setItem(keyOf(address), theme);

@@ -3,7 +3,7 @@
 const TOOLS = {
   select: ["Select", "M5 3l11 7-5 1.5L8.5 17z", "Click or drag a node. Click an edge to give it a value."],
   draw: ["Draw", "M4 16l1-4 8-8 3 3-8 8zM11 6l3 3", "Click to add a node. Drag from node to node to connect."],
-  paint: ["Paint", "M10 3c3 4 5 6.5 5 9a5 5 0 01-10 0c0-2.5 2-5 5-9z", "Pick a colour, then click nodes or sweep across them."],
+  paint: ["Paint", "M10 3c3 4 5 6.5 5 9a5 5 0 01-10 0c0-2.5 2-5 5-9z", "Click nodes, or sweep across them."],
   erase: ["Erase", "M8 16l-4-4 8-8 5 5-7 7zM7 9l5 5M8 16h9", "Click a node or an edge to delete it."],
 };
 const ACTIONS = {
@@ -36,12 +36,14 @@ export class Toolbar {
       </div>
       <div class="board">
         <div class="surface" role="application" tabindex="0"></div>
-        <div class="paints" role="group" aria-label="Colours"></div>
         <div class="key"></div>
         <div class="caption"></div>
         <div class="zooms">${buttons("zoom", ZOOMS)}</div>
       </div>
-      <p class="hint" aria-live="polite"></p>`;
+      <div class="footer">
+        <div class="paints" role="group" aria-label="Colours"></div>
+        <p class="hint" aria-live="polite"></p>
+      </div>`;
     Object.assign(this, { host, choice, onTool });
     host.addEventListener("click", ({ target }) => {
       const { tool, paint, action, zoom } = target.closest("button")?.dataset ?? {};

@@ -1,6 +1,6 @@
 """A graph as SVG: for thumbnails, pooling stages, slides and notebooks."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,9 +11,9 @@ from gnn_core.figures.bows import bows, ends_of, point_along
 from gnn_core.figures.drawing import RADIUS, Drawing, Line, NodeStyle, lines_of
 from gnn_core.figures.edge_styles import MOST_LABELLED, EdgeStyle
 from gnn_core.figures.markup import el, join, label, line, svg
-from gnn_core.figures.nodes import body, draw_nodes, outline, text_inside
+from gnn_core.figures.nodes import body, draw_nodes, outline, reach, text_inside
 from gnn_core.figures.space import Space, half_size
-from gnn_core.figures.theme import ACCENT, INK, Swatch
+from gnn_core.figures.theme import ACCENT, GREY, INK, PAPER, Swatch
 from gnn_core.graph import Graph
 from gnn_core.graph.columns import Floats
 from gnn_core.graph.layout import on_our_scale
@@ -58,64 +58,67 @@ def edge_paths(
 ) -> Markup:
     """All the edges as one path, with loops and arrowheads. Each bows round nodes in its way."""
     bent = zip(ends_of(points, edges).tolist(), bows(points, edges, radius, bow), strict=True)
-    strokes = "".join(_path(start, end, each, radius, directed) for (start, end), each in bent)
+    head = directed * min(radius, 8)
+    strokes = "".join("".join(_path(*ends, each, radius, head)) for ends, each in bent)
     style = _stroke(EdgeStyle(), min(1.6, radius / 4), 0.4)
     return el("path", d=strokes, fill="none", **{**style, **attributes})
 
 
-def _path(start: complex, end: complex, bow: float, radius: float, directed: bool) -> str:
+def _path(
+    start: complex, end: complex, bow: float, radius: float, head: float, inset: float = 0
+) -> tuple[str, str]:
+    """An edge that stops `radius` before its end, and an arrowhead of the length `head`."""
     if start == end:  # up and to the right
         size = f"{0.78 * radius:.1f}"
-        return f"M{_xy(start + 0.16 * radius * (1 - 1j))}a{size} {size} 0 1 1 .1 .1"
+        return f"M{_xy(start + 0.16 * radius * (1 - 1j))}a{size} {size} 0 1 1 .1 .1", ""
     via = start + (end - start) * (0.5 + 1j * bow)
     heading = (end - via) / abs(end - via)
     tip = end - radius * heading
-    path = f"M{_xy(start)}" + (f"Q{_xy(via)} " if bow else "L") + _xy(tip)
-    if not directed:
-        return path
-    left, right = (tip - heading * min(radius, 8) * (1 + turn) for turn in (0.5j, -0.5j))
-    return f"{path}M{_xy(left)}L{_xy(tip)}L{_xy(right)}"
+    path = f"M{_xy(start)}" + (f"Q{_xy(via)} " if bow else "L") + _xy(tip - inset * head * heading)
+    left, right = (tip - heading * head * (1 + turn) for turn in (0.45j, -0.45j))
+    return path, f"M{_xy(left)}L{_xy(tip)}L{_xy(right)}" if head else ""
 
 
 def styled_edges(
     points: Floats, graph: Graph, radius: float, styles: Sequence[EdgeStyle] | None
 ) -> Markup:
     """The edges with their values."""
-    return _strokes(points, lines_of(points, graph, radius, styles, {}), radius, graph.directed)
+    lines, nodes = lines_of(points, graph, radius, styles, {}), [NodeStyle(GREY)] * len(points)
+    return _strokes(points, lines, radius, graph.directed, nodes)
 
 
 def _strokes(
-    points: Floats,
-    lines: Sequence[Line],
-    radius: float,
-    directed: bool,
-    faded: Collection[int] = (),
+    points: Floats, lines: Sequence[Line], radius: float, directed: bool, nodes: Sequence[NodeStyle]
 ) -> Markup:
-    """One path for each kind of line."""
+    """One path for each kind of line, and one for its arrowheads."""
     plain = all(each.style == EdgeStyle() for each in lines)
     thin, usual = (min(1.6, radius / 4), 0.4) if plain else (min(1.6, max(radius / 4, 0.8)), 0.55)
     kinds: dict[tuple[tuple[str, Any], ...], list[str]] = {}
     marks = []
-    for (start, end), (ends, style, bow, accent) in zip(
+
+    def add(path: str, **look: Any) -> None:
+        if path:
+            kinds.setdefault(tuple({"fill": "none", **look}.items()), []).append(path)
+
+    for (start, end), ((u, v), style, bow, accent) in zip(
         ends_of(points, [each.ends for each in lines]).tolist(), lines, strict=True
     ):
         style = _accented(style, accent)
         opacity = accent.get("opacity", 0.9 if style.colour else usual)
-        if ends[0] in faded or ends[1] in faded:
-            opacity = 0.08
+        opacity = 0.08 if nodes[u].faded or nodes[v].faded else opacity
         if shape := accent.get("shape"):
             middle = point_along(start, end, bow)
             marks.append(outline(middle.real, middle.imag, radius / 3, shape, fill=INK))
         if not style.centred:
-            stroke = tuple(_stroke(style, thin, opacity).items())
-            kinds.setdefault(stroke, []).append(_path(start, end, bow, radius, directed))
+            length = directed * min(radius, 6 + 1.6 * thin * style.width)
+            path, head = _path(start, end, bow, reach(radius, nodes[v]), length, inset=1)
+            add(path, **_stroke(style, thin, opacity))
+            add(head, fill=style.colour or INK, fill_opacity=opacity)
         for offset, dashed, faint in style.strands if start != end else ():
             aside = 1j * (end - start) / abs(end - start) * offset * max(0.36 * radius, 2.2)
             strand = _stroke(style._replace(dashes=(4, 3) * dashed), thin, opacity * 0.3**faint)
-            kinds.setdefault(tuple(strand.items()), []).append(
-                f"M{_xy(start + aside)}l{_xy(end - start)}"
-            )
-    paths = (el("path", d="".join(d), fill="none", **dict(kind)) for kind, d in kinds.items())
+            add(f"M{_xy(start + aside)}l{_xy(end - start)}", **strand)
+    paths = (el("path", d="".join(parts), **dict(kind)) for kind, parts in kinds.items())
     return join(paths, marks)
 
 
@@ -152,14 +155,17 @@ def _edge_labels(points: Floats, lines: Sequence[Line], radius: float, space: Sp
     ):
         if not style.label:
             continue
-        half, spots = half_size(style.label, 11), [start + 1.6 * radius * (1 - 1j)]
+        half, spots = half_size(style.label, 11), [start + 1.75 * radius * (1 - 1j)]
         if start != end:
             out = (1j if bow > 0 else -1j) * (end - start) / abs(end - start)
             aside = out * (abs(out.real) * half.real + abs(out.imag) * half.imag + 2)
             sides = [aside, -aside, 0] if len(style.label) > 3 else [0, aside, -aside]
             spots = [point_along(start, end, bow, at) + side for side in sides for at in _PLACES]
         spot = space.find(spots, half) or spots[0]
-        labels.append(label(spot.real, spot.imag, style.label, 11, halo=True))
+        corner, size = spot - half, 2 * half
+        pill = {"width": size.real, "height": size.imag, "rx": 4, "style": f"fill:{PAPER}"}
+        labels.append(el("rect", x=corner.real, y=corner.imag, **pill))
+        labels.append(label(spot.real, spot.imag, style.label, 11, font_weight=600))
     return join(labels)
 
 
@@ -222,14 +228,13 @@ def _shapes(
 ) -> Markup:
     graph, words = drawing.graph, None
     space = Space(complex(box.x, box.y), complex(box.width, box.height)) if names else None
-    faded = {index for index, style in enumerate(drawing.nodes) if style.faded}
     nodes = draw_nodes(drawing, (points @ np.array([1, 1j])).tolist(), radius, largest, space)
     if space and graph.num_edges <= MOST_LABELLED and any(each.style.label for each in lines):
-        lit = [each for each in lines if faded.isdisjoint(each.ends)]
+        lit = [each for each in lines if not any(drawing.nodes[end].faded for end in each.ends)]
         words = _edge_labels(points, lit, radius, space)
     elif space:
         words = _key(drawing.scale.key(graph), box)
-    return join(_strokes(points, lines, radius, graph.directed, faded), nodes, words)
+    return join(_strokes(points, lines, radius, graph.directed, drawing.nodes), nodes, words)
 
 
 def small(graph: Graph) -> Graph:

@@ -116,17 +116,20 @@ def draw_nodes(
                 letters.append(_letter(at, radius, style, space))
             if not inside and not style.faded and radius >= LEAST_LETTERED:
                 outside.append(index)
+        if style.faded:  # on paper, which hides the ends of its edges
+            shapes.append(outline(x, y, radius, style.shape, style=f"fill:{PAPER}"))
         shapes.append(el("g", parts, opacity=0.2) if style.faded else join(parts))
     return join(shapes, letters, _names(drawing, outside, points, radius, space) if space else None)
 
 
-def _reach(radius: float, style: NodeStyle) -> float:
+def reach(radius: float, style: NodeStyle) -> float:
+    """From a node's centre to the outside of its rings."""
     return radius + 2.6 * _ring(radius) * (style.selected or style.marked)
 
 
 def _letter(at: complex, radius: float, style: NodeStyle, space: Space) -> Markup:
     text, size = style.swatch.letter, min(11.5, radius + 1)
-    spot = at - (0.75 * _reach(radius, style) + 0.4 * size) * (1 + 1j)
+    spot = at - (0.75 * reach(radius, style) + 0.4 * size) * (1 + 1j) - 0.3 * size * (len(text) - 1)
     space.take(spot, half_size(text, size))
     faded = 0.2 if style.faded else None
     return label(spot.real, spot.imag, text, size, True, font_weight=600, opacity=faded)
@@ -142,7 +145,7 @@ def _names(
         indices,
         key=lambda index: (not drawing.nodes[index].selected, -graph.neighbours.degrees[index]),
     ):
-        text, away = short[graph.names[index]], _reach(radius, drawing.nodes[index]) + 0.5
+        text, away = short[graph.names[index]], reach(radius, drawing.nodes[index]) + 0.5
         half = half_size(text, size)
         across, down = away + half.real, 1j * (away + half.imag)
         shifts = [side * max(half.real - radius, 0) for side in (1, -1)]

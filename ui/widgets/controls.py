@@ -7,6 +7,9 @@ import streamlit as st
 
 from gnn_core.graph.layout import MAX_DRAWN_NODES
 from gnn_core.settings import MAX_CLUSTERS, MAX_DEPTH, MAX_SEED
+from ui.views.elements import setting
+from ui.views.matches import match_list
+from ui.widgets.browser import show
 from ui.work.state import Control, current_sketch
 
 RECENT_VERSIONS = 4  # of one widget, whose changes still count
@@ -135,30 +138,54 @@ def cluster_count_menus(owner: str) -> tuple[int, ...]:
 
 
 def node_picker(label: str, which: int = 0) -> None:
-    """The keyboard's way to select. A list of every name would be too long for a large graph."""
+    """The keyboard's way to select. A large graph sends only the names that match what is typed."""
     sketch = current_sketch()
     graph, selection = sketch.graph, sketch.scene.selection
     if not selection:
         return
     names = [graph.names[index] for index in selection]
 
-    def pick(name: str) -> None:
-        graph.index(name)
+    def choices(name: str) -> dict[str, Any]:
         pair = [names[which] if other == name else other for other in names]
         pair[which] = name
-        sketch.choose({"selected": tuple(pair), "trees.opened": (0,)})
+        return {"selected": tuple(pair), "trees.opened": (0,)}
 
-    listed = graph.num_nodes <= MAX_DRAWN_NODES
-    widget: Any = st.selectbox if listed else st.text_input
-    synced(
-        widget,
-        label,
-        options=graph.names if listed else None,
-        key=f"node {which} {listed}",
-        value=names[which],
-        on_change=pick,
-        width=80 if listed and max(map(len, graph.names)) <= 3 else 130,
-    )
+    if graph.num_nodes <= MAX_DRAWN_NODES:
+        synced(
+            st.selectbox,
+            label,
+            options=graph.names,
+            key=f"node {which} listed",
+            value=names[which],
+            on_change=lambda name: sketch.choose(choices(name)),
+            width=80 if max(map(len, graph.names)) <= 3 else 130,
+        )
+    elif sketch.offers("node", label):
+        _node_search(label, which, names[which], choices)
+
+
+def _node_search(
+    label: str, which: int, chosen: str, choices: Callable[[str], dict[str, Any]]
+) -> None:
+    """A whole name selects its node. The text stays until another node is selected another way."""
+    sketch, key = current_sketch(), f"node {which} typed"
+    graph, typed = sketch.graph, sketch.cache.recall(key, chosen)
+
+    def retype(text: str) -> None:
+        if known := text in graph.indices:
+            sketch.choose(choices(text))
+        sketch.cache.forget(key)
+        sketch.cache.remember(key, text if known else chosen, lambda: text)
+
+    if typed is None:
+        sketch.cache.forget(key)
+    with st.container(key=f"find-node-{which}", width=130):
+        shown = chosen if typed is None else typed
+        synced(st.text_input, label, key=key, value=shown, on_change=retype, live=True)
+        show(
+            f"matches {which}",
+            typed and match_list(graph.names, typed, lambda name: setting(choices(name))),
+        )
 
 
 def download(label: str, name: str, contents: Callable[[], Any] | bytes | str, **more: Any) -> None:

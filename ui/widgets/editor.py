@@ -8,7 +8,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from gnn_core.errors import InputError
-from gnn_core.experiment import Slot
+from gnn_core.experiment import SLOTS, Slot
 from gnn_core.figures.markup import el
 from gnn_core.graph import Graph
 from gnn_core.graph.edge_text import typed_values
@@ -40,6 +40,8 @@ def editor(sketch: Sketch, slot: Slot, pair: bool, data: Sequence[Graph] = ()) -
         draft = sketch.screen.drafts[slot] = None
     pasted = sketch.screen.pasted.get(slot)
     typed = pasted or draft
+    if pair:  # a phone has the two editors one above the other, far from their canvases
+        st.html(str(el("h2", f"Edit graph {'AB'[SLOTS.index(slot)]}", class_="editor-name")))
     with st.container():
         problem_or_notice(sketch, slot, typed.refusal if typed else "")
     if pasted:

@@ -49,7 +49,7 @@ def summary(reading: Reading) -> bool:
 
 def question(asked: AmbiguousTable, choices: TableChoices, correct: Correct) -> None:
     show("question", answer(asked.question))
-    left, right = st.columns([1, 2.7])
+    left, right = st.container(key="upload-question").columns([1, 2.7])
     with left:
         first = asked.readings[0]
         if asked.choice != "sheet":
