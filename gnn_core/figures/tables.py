@@ -1,6 +1,5 @@
 """Small tables, vectors and matrices as HTML."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -62,18 +61,6 @@ def card(title: Any, *children: Any, **attributes: Any) -> Markup:
 def row_of(*children: Any, kind: str = "") -> Markup:
     """Things side by side, which wrap on a narrow screen."""
     return el("div", children, class_=f"row {kind}".strip())
-
-
-def formula(text: str) -> Markup:
-    """A formula, with subscripts written as h_v or Σ_{u ∈ N(v)}."""
-    pieces = re.split(r"_(\{(?:[^{}]|\{[^{}]*\})*\}|[^\W_]+)", text)
-    parts = (el("sub", p[1:-1] if p[0] == "{" else p) if n % 2 else p for n, p in enumerate(pieces))
-    return el("span", parts, class_="maths")
-
-
-def tag(step: int) -> Markup:
-    """A step's number in a circle."""
-    return el("span", step, class_="tag")
 
 
 def equation(*parts: Any) -> Markup:

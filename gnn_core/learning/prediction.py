@@ -22,6 +22,7 @@ from gnn_core.nn.spec import ModelSpec
 
 class Prediction(NamedTuple):
     embeddings: Floats  # [nodes, d]: of the node, the pair, or all the graph's nodes
+    clusters: Floats | None  # [clusters, d]: DiffPool's last, which its readout pools
     inputs: Tensor  # [1 or 2, d]: what the head receives
     orders: list[Tensor]  # for a pair, the head's output with each end first
     scores: Tensor  # [outputs]
@@ -56,8 +57,10 @@ def trace_prediction(
     # A hidden link is in the whole graph, but a degree is the one that the phase sees.
     target = _target(model, graph, asked) if level == "edge" else _target(model, seen, inside)
     scores = model.judge(outputs, np.zeros(0), threshold)
+    embeddings, clusters = _pooled(model, seen) if level == "graph" else (inputs.numpy(), None)
     return Prediction(
-        model.run(seen).embeddings[-1] if level == "graph" else inputs.numpy(),
+        embeddings,
+        clusters,
         inputs,
         orders,
         outputs[0],
@@ -66,6 +69,16 @@ def trace_prediction(
         target,
         _loss(model, outputs[0].numpy(), scores.predictions[0], target),
     )
+
+
+def _pooled(model: Model, graph: Graph) -> tuple[Floats, Floats | None]:
+    """The nodes' vectors that make the graph's, and any clusters between them."""
+    layers = model.run(graph).embeddings
+    nodes = np.hstack(layers) if model.task.all_layers else layers[-1]
+    if model.pooling is None:
+        return nodes, None
+    _, clusters = model.pooling(torch.tensor(nodes), model.batch([graph]))
+    return nodes, clusters[0].numpy()
 
 
 def _loss(

@@ -92,7 +92,7 @@ def test_embeddings(h):
 
 
 def test_heads(h):
-    assert "node 1" + "".join(map(number, h[0])) in Page("heads").with_walk().text
+    assert "".join(map(number, h[0])) + "node 1" in Page("heads").with_walk().text
 
 
 def test_pooling(h):

@@ -14,7 +14,7 @@ from gnn_core.graph.indexing import group_indices
 from gnn_core.nn.geometry import tied_groups
 from gnn_core.nn.gnn import Run
 from gnn_core.nn.trace import Aggregation, LayerTrace, MessageStep, PerMessage, Step
-from gnn_core.words import number, shorten, vector
+from gnn_core.words import number, short_names, shorten, vector
 from ui.views.classes import few_names
 from ui.views.formulas import layer_formula, maths
 
@@ -36,7 +36,7 @@ def arithmetic(run: Run, graph: Graph, node: int, layer: int) -> Markup:
     )
     if layer == 0:
         entries = matrix(run.x[node], names=[shorten(d, 16) for d in run.encoding.dimensions[:6]])
-        rows = [heading, row_of(card("Its features", entries))]
+        rows = [row_of(heading), row_of(card("Its features", entries))]
     else:
         trace = run.traces[layer - 1]
         cards = _cards(trace, graph, node)
@@ -77,7 +77,8 @@ def _part(part: str | Tensor) -> str | Markup:
 def _message_card(trace: LayerTrace, step: MessageStep, graph: Graph, node: int) -> _Card:
     """A row for each message, named by its sender."""
     senders = step.edges.neighbours.of(node)[:MOST_ROWS].tolist()
-    names = [f"{shorten(graph.names[sender], 8)}:" for sender in senders]
+    short = short_names((graph.names[sender] for sender in senders), 8)
+    names = [f"{short[graph.names[sender]]}:" for sender in senders]
     written = step.at(node)
     if _is_function_of_last(trace, step):  # the card beside it has its input, row for row
         written = written[-1:]

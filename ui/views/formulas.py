@@ -57,7 +57,7 @@ def maths(text: str, **attributes: Any) -> Markup:
 def _tokens(text: str) -> Iterator[_Token]:
     """Marks are put on the tokens, because one may end inside a bracket that it opened."""
     pieces, spaced = _MARK.split(text), False
-    runs = [(pieces[0], None)]
+    runs: list[tuple[str, str | None]] = [(pieces[0], None)]
     for marked, term, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
         runs += [(marked, term or marked), (after, None)]
     for run, term in runs:
@@ -85,7 +85,9 @@ def _scripted(tokens: list[_Token]) -> _Part:
         else:
             tag, script = _SCRIPTS[sign.text], _bare(_atom(tokens), "{")
             if script.tag == "mi" and len(script.content) == 2:  # two indices, as in α_{vu}
-                script = _of("mrow", [script._replace(content=each) for each in script.content])
+                script = _of(
+                    "mrow", [script._replace(content=each) for each in str(script.content)]
+                )
         if (part.tag, tag) == ("msub", "msup") and isinstance(part.content, list):
             part = _of("msubsup", [*part.content, script])
         else:
@@ -152,9 +154,10 @@ def _bare(part: _Part, opener: str) -> _Part:
 
 def _row(parts: list[_Part], marked: str | None) -> list[Markup]:
     """`marked` is the term of an element around these."""
-    row, before = [], None
+    row: list[Markup] = []
+    before = None
     for term, run in groupby(parts, lambda part: part.term):
-        written = []
+        written: list[Markup] = []
         for part in run:
             if before and part.spaced and not (_is_operator(before) or _is_operator(part)):
                 (written if written else row).append(el("mspace", width="0.17em"))
