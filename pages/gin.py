@@ -4,27 +4,19 @@ from functools import partial
 
 import streamlit as st
 
-from gnn_core.figures.markup import el, legend, note
+from gnn_core.figures.markup import el, legend
 from gnn_core.figures.tables import card, row_of
 from gnn_core.figures.theme import ClassColours
-from gnn_core.learning.injective import (
-    ELEMENTS,
-    FRAMES,
-    STEPS_PER_FRAME,
-    edge_totals,
-    learn_injection,
-)
+from gnn_core.learning.injective import edge_totals, learn_injection
 from gnn_core.nn.geometry import tied_groups
 from gnn_core.nn.spec import ModelSpec, rule_of
-from gnn_core.words import number
-from ui.page import beside_canvas, open_page
+from ui.page import beside_canvas, open_page, without_canvas
 from ui.views import injective as pictures
 from ui.widgets.browser import show
 from ui.widgets.canvas import Look, shown_graph, shown_indices
 from ui.widgets.controls import choice, control_row, depth_control, setting_widget
 from ui.widgets.needs import need_nodes
 from ui.widgets.network import ModelChoice
-from ui.widgets.player import player
 from ui.work import results
 
 WIDTH = 32  # wide enough that ReLU hardly ever zeroes a whole vector
@@ -34,31 +26,22 @@ sketch = open_page("How can a network be as strong as the WL test?")
 
 
 def injective_functions() -> None:
-    steps = player(
-        sketch, "Training steps", "gin.steps", FRAMES * STEPS_PER_FRAME, 120, STEPS_PER_FRAME
-    )
-    injection, frame = learn_injection(), steps // STEPS_PER_FRAME
-    lines = {name: injection.fixed[name] for name in ("max", "mean", "sum")}
-    f = ", ".join(
-        f"f({x}) = {number(y)}" for x, y in zip(ELEMENTS, injection.f[frame], strict=True)
-    )
     show(
         "answer",
-        pictures.injection_sentence(lines["sum"], injection.learned[frame], steps),
-        pictures.number_lines({**lines, "Φ(Σ f(x))": injection.learned[frame]}),
-        note(
+        pictures.injection_film(learn_injection(), sketch.view.gin.steps),
+        legend(
             "A tile is a multiset: 112 is {1, 1, 2}. A collision is a pair that lands within "
-            f"{pictures.RESOLUTION} of each other. Now {f}."
+            f"{pictures.RESOLUTION} of each other, in red. Point at a tile to find it on each line."
         ),
     )
 
 
 def gin_beside_wl() -> Look:
     need_nodes(sketch)
-    with control_row():
+    with controls:
         depth = depth_control()
         label = "ε, the extra weight on a node’s own vector"
-        eps = setting_widget(st.slider, label, "gin.eps", -1.0, 2.0, step=0.05)
+        eps = setting_widget(st.slider, label, "gin.eps", -1.0, 2.0, step=0.05, width=400)
     refinement = results.refinement(sketch, rule_of("sum"), rounds=depth)
     colours = ClassColours(refinement)
     network = ModelChoice(ModelSpec("gin", depth, WIDTH, eps=eps), sketch.view.seed)
@@ -90,8 +73,11 @@ def gin_beside_wl() -> Look:
     return Look(partial(colours.at, depth))
 
 
-with beside_canvas(sketch, "gin") as looks:
-    if choice("View", "gin.view", VIEWS) == "beside_wl":
+with (controls := control_row()):  # above the canvas too, so that it stays put in both views
+    showing = choice("View", "gin.view", VIEWS)
+if showing == "beside_wl":
+    with beside_canvas(sketch, "gin") as looks:
         looks["graph"] = gin_beside_wl()
-    else:
+else:
+    with without_canvas(sketch, "gin"):
         injective_functions()

@@ -43,7 +43,7 @@ def test_collisions_are_those_of_the_tiles():
     tab = Tab()
     for steps in (0, 10, 50, 100, 200, 300):
         tab.show("gin", {"gin.steps": steps})
-        tiles = [figures(tip) for tip in re.findall(r"<title>(\{.*?)</title>", tab.html)[-19:]]
+        tiles = [figures(tip) for tip in re.findall(r"<title[^>]*>(\{.*?)</title>", tab.html)[-19:]]
         values = [sum(tile[:-1]) if steps == 0 else tile[-1] for tile in tiles]
         gaps = [abs(a - b) for a, b in combinations(values, 2)]
         (said,) = tab.answers

@@ -1,10 +1,12 @@
 """What Pooling says, against exact fractions."""
 
+import json
 import random
 import re
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
+from xml.etree import ElementTree
 
 import networkx as nx
 import numpy as np
@@ -27,6 +29,7 @@ from tab import Tab
 from gnn_core import Graph
 from gnn_core.graph.examples import GRAPHS, PAIRS, example, example_pair
 from gnn_core.graph.typed import read_typed
+from gnn_core.learning.clustering import Clustering, with_identities
 
 
 def staged(clusters, how, activation):
@@ -149,7 +152,6 @@ def test_two_graphs_part_where_exact_pooling_does():
 
 def learn(tab):
     while tab.sketch.screen.playing:
-        tab.sketch.screen.playing.what.last_frame = -1e9  # nobody is watching, so hurry
         tab.send("tick")
     return tab.answers[0]
 
@@ -180,3 +182,49 @@ def test_a_stage_shows_what_its_aggregator_gave(how, values):
     html = Tab().show("pooling", choices | {"depth": 0}, graph=graph).html
     matrix = re.search(f"cluster’s {how}(.*?)</table>", html)[1]
     assert figures(Markup(matrix).striptags()) == values
+
+
+def film_in(tab):
+    return ElementTree.fromstring(re.sub("<input[^>]*>", "", f"<p>{tab.html}</p>"))
+
+
+def tracks(page, name):
+    found = (json.loads(each.get("data-keys")) for each in page.findall(".//*[@data-keys]"))
+    return [[value for _, value in each[name]] for each in found if name in each]
+
+
+def test_each_node_travels_to_its_own_cluster_and_each_cluster_to_the_vector():
+    choices = {"pooling.view": "graph", "pooling.levels": 2}
+    tab = Tab().show("pooling", choices, graph=(graph := example("karate")))
+    page = film_in(tab)
+    ends = [figures(route[-1])[:2] for route in tracks(page, "transform")]
+    clusters = page.findall(".//*[@role='button']")
+    for cluster in (each for each in clusters if "level 1" in each.get("aria-label")):
+        at = [float(cluster.find(".//{*}circle").get(axis)) for axis in ("cx", "cy")]
+        names = zip(graph.names, ends, strict=False)
+        arrived = [name for name, end in names if end == pytest.approx(at, abs=0.1)]
+        assert arrived == json.loads(cluster.get("data-light"))["graph"]
+    assert len(ends) == graph.num_nodes + len(clusters) and ends[-1] == ends[-2]
+
+
+def test_diffpools_film_has_the_shares_of_its_own_epochs():
+    choices = {"pooling.view": "graph", "pooling.source": "learned", "pooling.clusters_1": 2}
+    tab = Tab().show("pooling", choices, graph=(graph := example("karate")))
+    learn(tab)
+    page = film_in(tab)
+    stops = json.loads(page.find(".//*[@data-film]").get("data-film"))["stops"]
+    (nodes,) = (view["nodes"] for view in tab.views if view["kind"] == "canvas")
+    run = Clustering([with_identities(graph)], [2])
+    run.advance(int(stops[3]["name"].removeprefix("Epoch ")))
+    shares = run.latest.levels[0].s[:, 0].tolist()
+    pies = tracks(page, "stroke-dasharray")[::2]
+    assert [figures(pie[3])[2] / 100 for pie in pies] == pytest.approx(shares, abs=0.006)
+    assert [node["stops"][3]["pie"][0][1] for node in nodes] == pytest.approx(shares, abs=0.001)
+
+
+def test_a_negative_weight_between_clusters_is_drawn():
+    paints = {"cluster": np.array(["red", "red", "blue"], dtype=object)}
+    weights = {"edge_columns": {"weight": np.array([1, -0.02])}, "edge_features": ("weight",)}
+    graph = replace(read_typed("a-b-c"), columns=paints, **weights)
+    tab = Tab().show("pooling", {"pooling.view": "graph", "pooling.source": "painted"}, graph=graph)
+    assert [each.text for each in film_in(tab).findall(".//*[@class='weight']")] == ["−0.02"]

@@ -58,9 +58,11 @@ def test_gin_loses_its_collisions_but_not_at_eps_zero(new_user):
     user = new_user().open("gin")
     counts = user.page.locator(".collisions")
     expect(counts).to_have_text([f"{n} collisions" for n in (63, 18, 14, 14)])
-    user.page.get_by_role("button", name="Play").click()
+    user.scrub(30)
     expect(counts.last).to_have_text("0 collisions")
     user.choose("View", "GIN beside WL").press("Put it on the canvas")
+    expect(user.choose("View", "Injective functions").answer).to_contain_text("After 300 training")
+    user.choose("View", "GIN beside WL")
     expect(user.answer).to_contain_text("GIN matches WL")
     user.page.get_by_role("slider").focus()
     for _ in range(10):

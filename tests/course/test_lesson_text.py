@@ -35,7 +35,7 @@ CLAIMS = {
     "limits": (r"each of the 6 nodes has 2 neighbours", r"not isomorphic.*None of these networks"),
     "gin": (
         r"these 19 multisets, max confuses (\d+) pairs and even a sum (\d+)",
-        r"sum has \2 collisions.*max \1 collisions",
+        r"all 19 multisets have a number of their own.*max \1 collisions.*sum \2 collisions",
     ),
     "heads": (r"each of the (\d+) members", r"\1 nodes"),
     "pooling": (r"gives (0) for both .* gives (3) and (30)", r"gives \1 for both.* \2 and \3"),

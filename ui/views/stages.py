@@ -1,15 +1,16 @@
 """A hierarchy in words and numbers: its clusters, a stage's matrices, and comparisons."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
-from gnn_core.figures.hierarchy import Chosen, Swatches, hierarchy_picture
+from gnn_core.figures.hierarchy import Attributes, Chosen, Swatches
 from gnn_core.figures.markup import el, note
 from gnn_core.figures.tables import card, chip, matrix, row_of, table
 from gnn_core.graph import Graph
+from gnn_core.learning.clustering import Clustering
 from gnn_core.nn.parting import match
 from gnn_core.nn.pooling import Hierarchy, pool_rows
 from gnn_core.words import listing, number, plural, shorten, vector
@@ -52,10 +53,15 @@ def learned_sentence(hierarchy: Hierarchy, epoch: int) -> Markup:
     )
 
 
-def detail_buttons(levels: int, current: str) -> Markup:
+def training_sentence(run: Clustering) -> Markup:
+    return answer(f"DiffPool is training: epoch {run.latest.number} of {run.epochs}.")
+
+
+def detail_buttons(levels: int, current: str, epoch: int | None) -> Markup:
+    """`epoch` is the one that the details are of, wherever the film is."""
     stages = {f"stage_{level}": f"Stage {level}" for level in range(1, levels + 1)}
     names = {"clusters": "Clusters", **stages, "compare": "Compare"}
-    return row_of(
+    buttons = (
         el(
             "button",
             name,
@@ -65,6 +71,7 @@ def detail_buttons(levels: int, current: str) -> Markup:
         )
         for detail, name in names.items()
     )
+    return row_of(buttons, None if epoch is None else note(f"at epoch {epoch}"), kind="centred")
 
 
 def cluster_table(graph: Graph, hierarchy: Hierarchy, swatches: Swatches) -> Markup:
@@ -152,9 +159,9 @@ def sources_table(hierarchies: Mapping[str, Hierarchy]) -> Markup:
     )
 
 
-def live_hierarchy(
-    graph: Graph, hierarchy: Hierarchy, swatches: Swatches, steps: Sequence[str], chosen: Chosen
-) -> Markup:
+def cluster_buttons(
+    graph: Graph, hierarchy: Hierarchy, swatches: Swatches, chosen: Chosen
+) -> Attributes:
     """Pointing at a cluster lights up its nodes, and a click chooses it."""
 
     def attributes(level: int, cluster: int) -> dict[str, Any]:
@@ -169,4 +176,4 @@ def live_hierarchy(
             "data_event": setting({"pooling.cluster": None if pressed else [level, cluster]}),
         }
 
-    return hierarchy_picture(graph, hierarchy, swatches, steps, chosen, attributes)
+    return attributes

@@ -1,12 +1,11 @@
 """Painted, detected and learned clusters, each as the same record of stages."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import accumulate, pairwise
 
+import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from gnn_core.expressiveness.isomorphism import isomorphic
 from gnn_core.expressiveness.refinement import refine_union
@@ -16,6 +15,7 @@ from gnn_core.graph import Graph
 from gnn_core.learning.clustering import (
     SPEC,
     Clustering,
+    Snapshot,
     hierarchy_of,
     model_hierarchy,
     with_identities,
@@ -26,21 +26,22 @@ from gnn_core.nn.rounding import Rounded, rounded_embeddings
 from gnn_core.nn.spec import ACTIVATIONS, AGGREGATORS, ModelSpec
 from gnn_core.settings import MAX_DEPTH
 from ui.contents import page_file
+from ui.server.turns import TURNS
 from ui.views.cluster_faults import cluster_faults
 from ui.views.parting import Likeness
 from ui.widgets.canvas import Look
 from ui.widgets.controls import (
     choice,
     cluster_count_menus,
-    control_row,
     menu,
     seed_control,
     setting_widget,
 )
 from ui.widgets.needs import NothingToShow
 from ui.widgets.network import ModelChoice, network_controls
-from ui.widgets.player import Watcher, training_player
-from ui.work.state import Sketch
+from ui.work.state import Playing, Sketch
+
+MOST_EPOCHS, MOST_SHARES = 13, 4000  # in one film
 
 
 @dataclass
@@ -48,14 +49,10 @@ class Pooling:
     hierarchies: list[Hierarchy]  # one for each graph
     steps: list[str]  # the words on the arrows
     note: str
-    epoch: int | None = None  # for learned clusters
+    epochs: Mapping[int, Hierarchy] = field(default_factory=dict)  # the first graph's, if learned
     graphs: Sequence[Graph] = field(default_factory=list)  # as the network saw them
     spec: ModelSpec = SPEC
-
-
-@dataclass(eq=False)
-class _ClusterWatcher(Watcher[Clustering]):
-    epoch: int = 0  # on show
+    training: Clustering | None = None  # until it has finished
 
 
 def given_hierarchy(sketch: Sketch, graph: Graph, values: Rounded, painted: bool) -> Hierarchy:
@@ -78,18 +75,17 @@ def given_hierarchy(sketch: Sketch, graph: Graph, values: Rounded, painted: bool
 
 def given(sketch: Sketch, graphs: Sequence[Graph], painted: bool) -> Pooling:
     view = sketch.view.pooling
-    with control_row():
-        aggregator = menu("Pool with", "pooling.aggregator", AGGREGATORS, 88)
-        activation = menu("Then apply", "pooling.activation", ACTIVATIONS, 88)
-        if painted and view.levels > 1:
-            choice(
-                "Paint level",
-                "pooling.paint_level",
-                range(1, view.levels + 1),
-                min(view.paint_level, view.levels),
-            )
-        menu("Layers first", "depth", range(MAX_DEPTH + 1), 78)
-        network = network_controls(sketch, "plain")
+    aggregator = menu("Pool with", "pooling.aggregator", AGGREGATORS, 88)
+    activation = menu("Then apply", "pooling.activation", ACTIVATIONS, 88)
+    if painted and view.levels > 1:
+        choice(
+            "Paint level",
+            "pooling.paint_level",
+            range(1, view.levels + 1),
+            min(view.paint_level, view.levels),
+        )
+    menu("Layers first", "depth", range(MAX_DEPTH + 1), 78)
+    network = network_controls(sketch, "plain")
     h = rounded_embeddings(network.run(sketch, graphs), network.spec.depth)
     spans = pairwise(accumulate((graph.num_nodes for graph in graphs), initial=0))
     step = aggregator if activation == "none" else f"{aggregator}, {ACTIVATIONS[activation]}"
@@ -103,33 +99,42 @@ def given(sketch: Sketch, graphs: Sequence[Graph], painted: bool) -> Pooling:
     )
 
 
-def learned(sketch: Sketch, graphs: Sequence[Graph], row: DeltaGenerator) -> Pooling:
-    seed = sketch.view.seed
-    with row:
-        counts = cluster_count_menus("pooling")
-    with (more := control_row()):
-        seed_control("Seed", width=120)
-    note = "Two GCNs a level, trained on the link and entropy losses alone."
+def learned(sketch: Sketch, graphs: Sequence[Graph]) -> Pooling:
+    """It trains as fast as its turns allow. The film then shows the epochs at a pace for people."""
+    seed, counts = sketch.view.seed, cluster_count_menus("pooling")
+    seed_control("Seed", width=120)
+    note = "Two GCNs a level. Only the assigning ones train, on the link and entropy losses."
     # Two graphs get no identities: those would tell equal graphs apart, by their names.
     if len(graphs) == 1 and graphs[0].featureless:
-        with more:
-            identities = setting_widget(
-                st.toggle, "No features, so give each node a one-hot identity", "pooling.identities"
-            )
-        graphs = [with_identities(graphs[0])] if identities else graphs
-
-    def start() -> _ClusterWatcher:
-        return _ClusterWatcher(Clustering(graphs, counts, seed), autoplay=True)
+        why = "The graph has no features, and nodes with equal embeddings get equal shares."
+        if setting_widget(st.toggle, "One-hot identities", "pooling.identities", help=why):
+            graphs = [with_identities(graphs[0])]
 
     key = tuple(graph.fingerprint for graph in graphs), counts, seed
-    watcher = sketch.cache.remember("clustering", key, start, lasting=True)
-    snapshot = watcher.run.at(watcher.epoch)
-    show, reset = partial(setattr, watcher, "epoch"), partial(sketch.cache.forget, "clustering")
-    training_player(sketch, watcher, snapshot.number, show, reset)
-    hierarchies = [hierarchy_of(graphs, snapshot, which) for which in range(len(graphs))]
-    sketch.cache.forget("learned")
-    sketch.cache.remember("learned", sketch.graph.fingerprint, lambda: hierarchies[0], lasting=True)
-    return Pooling(hierarchies, ["SᵀZ"] * len(counts) + ["GNN, sum"], note, snapshot.number, graphs)
+    run = sketch.cache.remember(
+        "clustering", key, lambda: Clustering(graphs, counts, seed), lasting=True
+    )
+    if not run.finished:
+        sketch.screen.playing = Playing(
+            run, 20, lambda: run.advance(run.epochs, TURNS.slice_seconds)
+        )
+    snapshots = _on_show(run, graphs[0].num_nodes * counts[0])
+    epochs = {each.number: hierarchy_of(graphs, each) for each in snapshots}
+    others = (hierarchy_of(graphs, snapshots[-1], which) for which in range(1, len(graphs)))
+    hierarchies = [epochs[snapshots[-1].number], *others]
+    if run.finished:
+        sketch.cache.forget("learned")
+        sketch.cache.remember(
+            "learned", sketch.graph.fingerprint, lambda: hierarchies[0], lasting=True
+        )
+    steps = ["SᵀZ"] * len(counts) + ["GNN, sum"]
+    return Pooling(hierarchies, steps, note, epochs, graphs, training=None if run.finished else run)
+
+
+def _on_show(run: Clustering, shares: int) -> list[Snapshot]:
+    """Closer together early on, when most changes, and fewer where each has many shares."""
+    count = min(MOST_EPOCHS, max(3, MOST_SHARES // shares)) if run.finished else 1
+    return [run.at(round(run.epochs * way**2)) for way in np.linspace(0, 1, count).tolist()]
 
 
 def trained_head(sketch: Sketch, graphs: Sequence[Graph]) -> Pooling:
@@ -139,11 +144,12 @@ def trained_head(sketch: Sketch, graphs: Sequence[Graph]) -> Pooling:
         raise NothingToShow(
             "First train one. On the Training page, predict Graph labels with DiffPool, under More."
         )
+    hierarchies = [model_hierarchy(model, graph) for graph in graphs]
     return Pooling(
-        [model_hierarchy(model, graph) for graph in graphs],
+        hierarchies,
         ["SᵀZ"] * len(model.task.clusters) + [f"GNN, {model.task.readout}"],
         ModelChoice(model.spec, model=model).note,
-        model.epoch,
+        {model.epoch: hierarchies[0]},
         graphs,
         model.spec,
     )
