@@ -52,6 +52,13 @@ def read(data: bytes, choices: TableChoices, with_nodes: bool = True) -> Reading
     sheets = read_tables(
         data, choices.encoding, lambda row: bool(named_ends(row)) or has_smiles_header(row)
     )
+    reading = _settled(sheets, choices)
+    if choices.merge_spellings is None and reading.choices.source:
+        _ask_about_spellings(sheets, reading, choices, with_nodes)
+    return _with_other_sheets(reading, sheets, choices, with_nodes)
+
+
+def _settled(sheets: Mapping[str, Table], choices: TableChoices) -> Reading:
     found = {
         title: best(_candidates(title, sheets, choices))
         for title in chosen_sheets(sheets, choices.sheet)
@@ -71,8 +78,12 @@ def read(data: bytes, choices: TableChoices, with_nodes: bool = True) -> Reading
     reading = settle([each for title in titles for each in found[title]], chosen, nothing)
     if reading.choices.skip_invalid and not choices.skip_invalid:
         raise AmbiguousTable(f"{reading.notes[-1]} Open the rest?", readings=[reading])
-    if choices.merge_spellings is None and reading.choices.source:
-        _ask_about_spellings(data, reading, choices, with_nodes)
+    return reading
+
+
+def _with_other_sheets(
+    reading: Reading, sheets: Mapping[str, Table], choices: TableChoices, with_nodes: bool
+) -> Reading:
     others = {title: table for title, table in sheets.items() if title != reading.choices.sheet}
     if len(sheets) > 1 and with_nodes and len(reading.graphs) == 1:
         reading = described_by(reading, others, choices)
@@ -83,14 +94,16 @@ def read(data: bytes, choices: TableChoices, with_nodes: bool = True) -> Reading
 
 
 def _ask_about_spellings(
-    data: bytes, reading: Reading, choices: TableChoices, with_nodes: bool
+    sheets: Mapping[str, Table], apart: Reading, choices: TableChoices, with_nodes: bool
 ) -> None:
-    if not (twins := respellings(reading.graphs[0].names)):
+    if not (twins := respellings(apart.graphs[0].names)):
         return
     readings = []
     for merge, words in ((True, "They are one node"), (False, "They are different nodes")):
-        chosen = replace(choices.over(reading.choices), merge_spellings=merge)
-        readings.append(read(data, chosen, with_nodes).described(words, merge_spellings=merge))
+        chosen = replace(choices.over(apart.choices), merge_spellings=merge)
+        reading = _settled(sheets, chosen) if merge else apart
+        reading = _with_other_sheets(reading, sheets, chosen, with_nodes)
+        readings.append(reading.described(words, merge_spellings=merge))
     slip, usual = map(quoted, next(iter(twins.items())))
     question = f"Are names such as {usual} and {slip} the same node?"
     raise AmbiguousTable(question, "spellings", readings)
