@@ -162,8 +162,10 @@ def _build(draft: Draft, choices: TableChoices) -> tuple[Graph, str | None]:
         notes.append(f"Added nodes that only edges mention: {listed(unknown)}.")
 
     positions = [draft.positions.get(index, (np.nan, np.nan)) for index in range(nodes)]
+    # Copies, as the names lie scattered among the file's cells and would pin all of that memory.
+    names = tuple(f"{name} "[:-1] for name in draft.indices)
     graph = merged_graph(
-        tuple(draft.indices),
+        names,
         np.concatenate([edges, edges[back, ::-1]]),
         directed,
         {name: np.concatenate([c, c[back]]) for name, c in edge_columns.items()},

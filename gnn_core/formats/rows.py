@@ -2,6 +2,7 @@
 
 import csv
 import re
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -40,7 +41,7 @@ def read_table(data: bytes, encoding: str | None, is_header: Callable[[Row], boo
     separator = _separator(list(islice(filter(str.strip, texts), _SAMPLE_LINES)), is_header)
     # Quick refusals. The exact counts are checked once titles and headers are set aside.
     check_size(edges=sum(1 for line in texts if line.strip(SEPARATORS + '"')) - 2 * HEAD_ROWS)
-    rows, lines, cells = [], [], 0
+    rows, lines, cells = [], array("q"), 0
     for number, row in _split(texts, separator, strict=True):
         rows.append(row)
         lines.append(number)
@@ -50,7 +51,7 @@ def read_table(data: bytes, encoding: str | None, is_header: Callable[[Row], boo
 
 
 def make_table(
-    rows: list[Row], lines: list[int], notes: list[str], comments: Sequence[str] = ()
+    rows: list[Row], lines: Sequence[int], notes: list[str], comments: Sequence[str] = ()
 ) -> Table:
     """The rows without any empty columns on their left."""
     if not rows:

@@ -1,7 +1,7 @@
 """Rows of cells, and where among them the titles end and the table begins."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
@@ -25,7 +25,7 @@ class Table:
     """Rows of stripped cells. No row is empty, and none ends in an empty cell."""
 
     rows: list[Row]
-    lines: list[int]  # where each row is in the file
+    lines: Sequence[int]  # where each row is in the file
     notes: list[str]
     comments: str = ""
     headers: tuple[str, ...] = ()

@@ -1,6 +1,5 @@
 """What becomes of the values of edges that are listed more than once."""
 
-from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -62,8 +61,15 @@ def merge_repeats(
 
 
 def _is_mirrored(edges: Indices, columns: Mapping[str, Column]) -> bool:
-    rows = list(zip(*edges.T.tolist(), *map(cells, columns.values()), strict=True))
-    return Counter(rows) == Counter((v, u, *values) for u, v, *values in rows)
+    values = [_numbered(column) for column in columns.values()]
+    there, back = (np.array([*ends, *values]) for ends in (edges.T, edges.T[::-1]))
+    return np.array_equal(there[:, np.lexsort(there)], back[:, np.lexsort(back)])
+
+
+def _numbered(column: Column) -> Indices:
+    """Equal numbers for equal cells, and for missing ones."""
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(cell, len(numbers)) for cell in cells(column)])
 
 
 def _joined(column: Column, groups: Indices, firsts: Indices) -> Column:
