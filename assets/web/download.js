@@ -32,8 +32,8 @@ export function tableAsSvg(original) {
   for (const [index, element] of [original, ...original.querySelectorAll("*")].entries()) {
     const style = getComputedStyle(element);
     for (const name of style) if (!name.startsWith("-")) copies[index].style.setProperty(name, style.getPropertyValue(name));
-    // The picture cannot load the page's font, and its stand-in runs wider.
-    copies[index].style.fontSize = `${0.88 * parseFloat(style.fontSize)}px`;
+    // Boxes now have fixed sizes, and words that only just fit must not wrap when they are enlarged.
+    copies[index].style.fontSize = `${0.97 * parseFloat(style.fontSize)}px`;
   }
   const { width, height } = original.getBoundingClientRect();
   const holder = document.createElement("div");
@@ -43,8 +43,28 @@ export function tableAsSvg(original) {
   return holder.firstChild;
 }
 
+/** An image cannot load the page's fonts, and in a wider stand-in words wrap and push rows out of it. */
+async function fontsInUse() {
+  const plain = (family) => family.replaceAll('"', "");
+  const loaded = new Set([...document.fonts].filter(({ status }) => status === "loaded").map(({ family }) => plain(family)));
+  const sheets = [...document.styleSheets].filter(({ href }) => !href || href.startsWith(location.origin));
+  const faces = sheets.flatMap((sheet) => [...sheet.cssRules]).filter((rule) => {
+    const family = rule instanceof CSSFontFaceRule && plain(rule.style.getPropertyValue("font-family"));
+    return loaded.has(family) && !family.startsWith("Material"); // those are Streamlit's icons
+  });
+  const inline = async ({ cssText, parentStyleSheet }) => {
+    const [source, address] = cssText.match(/src: url\("(.*?)"\)[^;]*/);
+    const file = await (await fetch(new URL(address, parentStyleSheet.href ?? location))).blob();
+    const reader = new FileReader();
+    await new Promise((resolve) => ((reader.onloadend = resolve), reader.readAsDataURL(file)));
+    return cssText.replace(source, `src: url("${reader.result}")`);
+  };
+  // Without the server, a picture in another font is better than none.
+  return (await Promise.all(faces.map((face) => inline(face).catch(() => "")))).join("");
+}
+
 /** A copy that needs no page around it: as the text of a file, and as an image. */
-export function standalone(original) {
+export function standalone(original, fonts = "") {
   const svg = original.cloneNode(true);
   const [, , inner, innerHeight] = svg.getAttribute("viewBox").split(" ").map(Number);
   const [width, height] = [inner + 2 * MARGIN, innerHeight + 2 * MARGIN];
@@ -54,6 +74,7 @@ export function standalone(original) {
   const paper = document.createElementNS(svg.namespaceURI, "rect");
   set(paper, { x: -MARGIN, y: -MARGIN, width, height, fill: original.dataset?.paper ?? "#fff" });
   svg.prepend(paper);
+  if (fonts) svg.prepend(Object.assign(document.createElementNS(svg.namespaceURI, "style"), { textContent: fonts }));
   // Slide programs know neither CSS variables nor currentColor.
   for (const element of svg.querySelectorAll("*")) {
     for (const { name, value } of [...element.attributes]) {
@@ -73,7 +94,7 @@ export function standalone(original) {
 }
 
 async function save(original, format) {
-  const { text, image, pixels } = standalone(original);
+  const { text, image, pixels } = standalone(original, format === "PNG" ? await fontsInUse() : "");
   if (format === "SVG") return offer(new Blob([text], { type: "image/svg+xml" }), "svg");
   const canvas = Object.assign(document.createElement("canvas"), pixels);
   canvas.getContext("2d").drawImage(await image(), 0, 0);
