@@ -8,6 +8,7 @@ from typing import Any
 
 from gnn_core.experiment import Experiment
 from gnn_core.graph import Graph, examples
+from gnn_core.graph.edits import move
 from gnn_core.graph.layout import laid_out
 from ui.course.facts import Facts
 from ui.work.scene import Scene
@@ -72,6 +73,8 @@ def _graph(setup: dict[str, Any]) -> Graph:
         graph = examples.grid(setup["grid"])
     else:
         graph = examples.sketch(setup["edges"], colours=setup.get("colours", ""))
+    if "positions" in setup:
+        graph = move(graph, dict(zip(graph.names, setup["positions"], strict=True)))
     if "x" in setup:
         graph = replace(graph, columns={"x": setup["x"]}).with_feature_columns("x")
     return laid_out(replace(graph, features=setup.get("features", graph.features)))

@@ -14,7 +14,7 @@ STYLE = """<style>
 html:root { font-size: max(17px, 3px + min(1.098vw, 1.953vh)); }
 [data-testid="stHeader"], [data-testid="stSidebar"] { display: none; }
 [data-testid="stMainBlockContainer"] { padding: 0.6rem 1.2rem 0; max-width: none; }
-.view .picture text { font-size-adjust: 0.54; } /* a ninth larger than the font’s own x-height */
+.view .picture:not(.matrices) text { font-size-adjust: 0.54; } /* a ninth larger */
 .st-key-beside .st-key-lesson { margin-top: 0; }
 .view .note:not(.legend), .sketch .hint { display: none; }
 </style>"""
