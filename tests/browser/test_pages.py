@@ -1,11 +1,18 @@
 """What the pages compute, read off the screen."""
 
+from itertools import combinations
+
+import pytest
 from driver import serve
 from playwright.sync_api import expect
 
 from ui.contents import PAGES
 
 FIVE_NODES = [(1, 2), (1, 5), (2, 5), (4, 5), (3, 4)]
+
+
+def names_in_sight(user):
+    return user.page.locator("g[opacity='1'] > .name")
 
 
 def plotted(user, key):
@@ -27,7 +34,7 @@ def check_the_five_node_graph(user):
 
     user.go("Embeddings")
     expect(user.answer).to_contain_text("5 nodes have 4 different vectors")
-    assert sorted(plotted(user, "text")) == ["1, 2", "3", "4", "5"]
+    assert sorted(names_in_sight(user).all_text_contents()) == ["1, 2", "3", "4", "5"]
 
     user.go("Aggregators")
     expect(user.page.locator(".verdict .outcome")).to_have_text(
@@ -65,8 +72,8 @@ def test_a_deep_link_opens_on_a_cold_server_and_so_does_every_other(new_user):
 
 def test_embeddings_and_canvas_share_a_selection(new_user):
     user = new_user().open("embeddings")
-    point = user.page.locator(".scatterlayer .point").nth(plotted(user, "text").index("5"))
-    assert user.do(lambda: point.click(force=True)).nodes()["5"].get("selected")
+    point = user.page.locator(""".points > [data-event*='"5"']""")
+    assert user.do(point.click).nodes()["5"].get("selected")
     user.click("2").settle()
     expect(user.answer).to_contain_text("Node 2 shares its vector with 1")
 
@@ -74,6 +81,29 @@ def test_embeddings_and_canvas_share_a_selection(new_user):
     assert plotted(user, "text") == [["5"], ["5"], ["2"], ["4"], ["6"]]
     assert plotted(user.choose("View", "Distances"), "text")[0] == ["0", "0", "3", "1", "1"]
     assert plotted(user.choose("View", "3-D"), "type") == "scatter3d"
+
+
+def test_embeddings_glide_without_the_server_and_their_names_keep_apart(new_user):
+    user = new_user().open("embeddings").gallery("Karate club")
+    runs, points = user.page.evaluate("sketchpad.runs"), user.page.locator(".points > g")
+
+    def places(position):
+        user.scrub(position)
+        return points.evaluate_all("all => all.map(g => g.transform.baseVal[0].matrix.e)")
+
+    start, half, end = places(0), places(0.5), places(1)
+    assert len(set(start)) == 1 and len(set(end)) == 11
+    assert half == pytest.approx([(a + b) / 2 for a, b in zip(start, end, strict=True)], abs=0.1)
+    expect(user.answer).to_contain_text("After layer 1, 34 nodes have 11 different vectors")
+    assert len({node["letter"] for node in user.nodes().values()}) == 11
+
+    boxes = names_in_sight(user.scrub(2)).evaluate_all(
+        "all => all.map(t => t.getBBox()).map(b => [b.x, b.y + b.height / 2, b.x + b.width])"
+    )
+    assert len(boxes) > 15
+    for (left, y, right), (other_left, other_y, other_right) in combinations(boxes, 2):
+        assert abs(y - other_y) >= 12 or right <= other_left or other_right <= left
+    assert user.settle().page.evaluate("sketchpad.runs") == runs
 
 
 def test_over_smoothing_scrubs_all_its_layers_without_the_server(new_user):

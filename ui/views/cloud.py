@@ -64,7 +64,9 @@ def cloud(
         members = [names[index] for index in group]
         own = [each[n] for each in swatches]
         moves = _track(
-            transform=[place(*at[n], r[n] / base) for at, r in zip(spots, radii, strict=True)]
+            transform=[
+                place(at[n][0], at[n][1], r[n] / base) for at, r in zip(spots, radii, strict=True)
+            ]
         )
         tip = [f"{listing(members, 8)}\n{each[n]}".strip() for each in tips]
         points.append(
@@ -140,7 +142,10 @@ def _names(
     order = sorted(rows, key=lambda tie: (tie != ties[node], -sizes[tie]))
     chosen = order[: MOST_NAMED if len(firsts) <= MOST_DETAILED else 1]
     members = [
-        [names[p] for p in sorted(np.flatnonzero(ties == tie), key=lambda p: p != node)[:3]]
+        [
+            names[p]
+            for p in sorted(np.flatnonzero(ties == tie).tolist(), key=lambda p: p != node)[:3]
+        ]
         for tie in chosen
     ]
     short = short_names({name for each in members for name in each}, 14)

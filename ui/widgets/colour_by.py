@@ -43,12 +43,13 @@ def colour_by(
 
     def find() -> dict[ColourBy, Colouring | None]:
         found: dict[ColourBy, Colouring | None] = {
+            "group": None,
             "input": colourings.by_input(ClassColours(refinement)),
             "label": colourings.by_label(graph, kind),
         }
         if model and colourings.predicts_nodes(model, graph):
             found["prediction"] = colourings.by_prediction(model, graph, threshold)
-        return {"group": None} | {by: each for by, each in found.items() if each}
+        return {by: each for by, each in found.items() if each or by == "group"}
 
     key = graph.fingerprint, refinement.graphs[0].fingerprint, model, threshold, kind
     offered = sketch.cache.remember("colourings", key, find)
