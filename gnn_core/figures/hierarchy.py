@@ -170,7 +170,8 @@ def edges_in(graph: Graph, box: Box) -> Drawn:
     """The graph without its nodes, and with its edges as the canvas styles them."""
     assert graph.positions is not None
     points = fit(graph.positions, box, 16)
-    radius, styles = node_radius(points, 14), EdgeScale.of([graph]).styles(graph)
+    radius = node_radius(points * (0.7 if atoms_of(graph) else 1), 14)  # bonds need room too
+    styles = EdgeScale.of([graph]).styles(graph)
     each = zip(graph.edges.tolist(), styles or [EdgeStyle()] * graph.num_edges, strict=True)
     lines = [(u, v, style) for (u, v), style in each]
     return Drawn(styled_edges(points, graph, radius, styles), box, points, radius, (), lines)

@@ -15,7 +15,7 @@ def shape(element):
     inside = element.text or " ".join(shape(each) for each in element if each.tag != "mspace")
     if term := element.get("data-term"):
         return f"{term}:<{inside}>"
-    return inside if element.text or element.tag == "math" else f"{element.tag}<{inside}>"
+    return inside if element.text else f"{element.tag}<{inside}>"
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def shape(element):
     ],
 )
 def test_the_notation_is_read_as_it_is_meant(text, expected):
-    assert shape(ElementTree.fromstring(maths(text))) == expected
+    assert shape(ElementTree.fromstring(maths(text))) == f"math<mrow<{expected}>>"
 
 
 def test_any_text_gives_whole_elements_and_loses_no_letter():

@@ -228,3 +228,9 @@ def test_a_negative_weight_between_clusters_is_drawn():
     graph = replace(read_typed("a-b-c"), columns=paints, **weights)
     tab = Tab().show("pooling", {"pooling.view": "graph", "pooling.source": "painted"}, graph=graph)
     assert [each.text for each in film_in(tab).findall(".//*[@class='weight']")] == ["−0.02"]
+
+
+def test_there_may_be_more_learned_clusters_than_nodes():
+    choices = {"pooling.view": "graph", "pooling.source": "learned", "pooling.levels": 2}
+    tab = Tab().show("pooling", choices, graph=read_typed("a"))
+    assert "1 cluster, of 1 node" in learn(tab) and "cannot fill 4 clusters" in tab.html

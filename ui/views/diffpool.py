@@ -220,9 +220,10 @@ def _lower_frame(
             (s.middle, middles[1]),
         )
     )
-    radius = min(8, sums.height / 2)
+    radius, cut = min(8, sums.height / 2), sums.values.size < hierarchy.stages[0].pooled.size
     return join(
         el("path", d=path, fill="none", stroke=INK, stroke_opacity=0.5, stroke_width=1.3),
         (label(x, LOWER - 9, t, 13, font_weight=650) for x, t in zip(middles, titles, strict=True)),
+        label(sums.right + 9, (sums.top + sums.bottom) / 2, "…", 13) if cut else None,
         (disc(sums.left - 12, sums.y(n), radius, w, w.letter) for n, w in enumerate(swatches)),
     )

@@ -48,10 +48,11 @@ def formula(text: str) -> Markup:
 def maths(text: str, **attributes: Any) -> Markup:
     """In running text.
 
-    >>> maths("1/√d_u")
-    Markup('<math><mfrac><mn>1</mn><msqrt><msub><mi>d</mi><mi>u</mi></msub></msqrt></mfrac></math>')
+    >>> maths("1/√d")
+    Markup('<math><mrow><mfrac><mn>1</mn><msqrt><mi>d</mi></msqrt></mfrac></mrow></math>')
     """
-    return el("math", _row(_parts(list(_tokens(text))), None), **attributes)
+    # In one row, or Firefox would break the line where it likes.
+    return el("math", el("mrow", _row(_parts(list(_tokens(text))), None)), **attributes)
 
 
 def _tokens(text: str) -> Iterator[_Token]:

@@ -241,14 +241,14 @@ class HeadDiagram:
             self.pitch = room
         height = min(40.0, (room - 12) / (size + 1))
         width = WIDE if size <= 4 and height >= 11 else min(24.0, 200 / (size + 1))
-        left, forms = self.x + 1.3 * GAP, []
+        left, apart, forms = self.x + GAP, min(7.0, height / 5), []
         for output, matrix in zip(self.outputs, weights, strict=True):
             y = self._y(output) if count > 1 else 0
             form = Cells.around(
-                matrix[:size, :size], left + width + 3, y + height / 2, width, height
+                matrix[:size, :size], left + width + 7, y + height / 2, width, height
             )
             rows = form._replace(values=u.values[:size], left=left)
-            columns = form._replace(values=v.values[:size].T, top=form.top - height - 2)
+            columns = form._replace(values=v.values[:size].T, top=form.top - height - apart)
             self._add(rows, "", lambda row, _: _value(f"u{row} u"))
             self._add(columns, "", lambda _, column: _value(f"v{column} v"))
             self._add(form, "", None)
@@ -260,7 +260,7 @@ class HeadDiagram:
                 self.wires.append(wire(end.right, start, left, to, **_value(f"t{output}", letter)))
             forms.append(form)
         self._title((left + self.x) / 2, plural(count, "bilinear form"), "W")
-        self._leave_room(GAP if count > 1 else FAN)
+        self._leave_room(GAP)
         for output, form in zip(self.outputs, forms, strict=True):
             y, link = (form.top + form.bottom) / 2, _value(f"t{output}", f"u v w{output}")
             self.wires.append(wire(form.right, y, self.x, self._y(output), stroke_width=2, **link))

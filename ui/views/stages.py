@@ -84,8 +84,10 @@ def cluster_table(graph: Graph, hierarchy: Hierarchy, swatches: Swatches) -> Mar
         rows, homes = [], stage.membership
         for cluster, swatch in enumerate(swatches[level][:MOST_ROWS]):
             inside = np.flatnonzero(homes == cluster).tolist()
-            members: Any = few_names([graph.names[index] for index in inside], 5)
-            if level:
+            members: Any
+            if not level:
+                members = few_names([graph.names[index] for index in inside], 5)
+            else:
                 members = [
                     *(chip(swatches[level - 1][index]) for index in inside[:5]),
                     "…" * (len(inside) > 5),
