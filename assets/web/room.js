@@ -91,6 +91,6 @@ function fitAnswer(room, fold, scale, growing) {
 }
 
 // Streamlit takes a control's width in pixels only, and writes it on the control's box.
-const widths = Array.from({ length: WIDEST_CONTROL }, (_, n) => `#root [width="${n + 1}px"] { width: ${(n + 1) / BASE}rem; flex-basis: auto; }`);
+const widths = Array.from({ length: WIDEST_CONTROL }, (_, n) => `body [width="${n + 1}px"] { width: ${(n + 1) / BASE}rem; flex-basis: auto; }`);
 document.head.appendChild(document.createElement("style")).textContent = widths.join("");
 addEventListener("resize", () => refit(true));
