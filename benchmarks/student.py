@@ -67,7 +67,7 @@ class Student:
                 await self.rerun({"do": "tick"})
                 self.frames += 1
                 continue
-            for button in ("Reset", "Play"):
+            for button in ("Reset", "Train"):
                 await asyncio.sleep(self.random.uniform(*THINKING) / 2)
                 self.waits.append(await self.rerun(button=button))
 

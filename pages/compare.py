@@ -1,20 +1,25 @@
 """Compare: aggregators or layers on one task and one split, over several seeds."""
 
+import math
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from gnn_core.learning.comparison import Comparison
 from gnn_core.nn.layers import layers_with_weights
 from gnn_core.nn.spec import AGGREGATORS, LAYER_AGGREGATORS, ModelSpec
+from gnn_core.settings import Settings
 from gnn_core.words import plural
+from ui.contents import example_for
 from ui.page import beside_canvas, open_page
 from ui.server.limits import check_effort
 from ui.server.turns import TURNS
 from ui.views.comparison import comparison_notes, comparison_picture, comparison_sentence
 from ui.widgets.browser import show
 from ui.widgets.controls import choice, control_row
-from ui.widgets.player import play_button
+from ui.widgets.player import train_button
 from ui.widgets.tasks import (
     current_problem,
     label_look,
@@ -23,8 +28,28 @@ from ui.widgets.tasks import (
     unlabelled_offer,
 )
 from ui.work.state import Playing
+from ui.work.view import CompareView
+
+MOST_UNASKED = 2000  # nodes and edges, in a race that starts by itself
 
 sketch = open_page("Which network learns this best?")
+
+
+@st.cache_resource(show_spinner="Training each network")
+def worked_example(graph: str, names: list[str], _start: Callable[[], Comparison]) -> Comparison:
+    """It depends on nothing of a user's, so it runs once and all share it."""
+    race = _start()
+    race.advance(math.inf)
+    return race
+
+
+def is_example() -> bool:
+    """Training's example counts too, for it follows a user who has trained on it."""
+    graphs = {example_for(page).fingerprint for page in ("compare", "training")}
+    settings, seeds = sketch.settings, sketch.view.compare.seeds
+    usual = (settings, seeds) == (Settings(), CompareView().seeds)
+    return usual and sketch.graph.fingerprint in graphs and not sketch.document.collection
+
 
 with beside_canvas(sketch, "compare") as looks:
     with control_row():
@@ -56,12 +81,16 @@ with beside_canvas(sketch, "compare") as looks:
     rivals = tuple(specs.values())
     key = problem, rivals, recipe, seeds, epochs
     sketch.cache.remember("effort", key, lambda: check_effort(problem.graphs, *rivals))
-    race = sketch.cache.remember(
-        "comparison", key, lambda: Comparison(problem, specs, recipe, seeds, epochs), lasting=True
-    )
+    start = partial(Comparison, problem, specs, recipe, seeds, epochs)
+    if is_example():
+        race = worked_example(sketch.graph.fingerprint, list(specs), start)
+    else:
+        race = sketch.cache.remember("comparison", key, start, lasting=True)
     with row:
         playing = Playing(race, 10, lambda: race.advance(TURNS.slice_seconds))
-        play_button(sketch, playing, race.finished, None)
+        size = sum(graph.num_nodes + graph.num_edges for graph in problem.graphs)
+        just_opened, sketch.screen.just_opened = sketch.screen.just_opened, False
+        train_button(sketch, playing, race.finished, just_opened and size <= MOST_UNASKED)
         st.progress(race.progress, f"{race.total} runs of {plural(epochs, 'epoch')}")
     show(
         "answer",

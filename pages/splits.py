@@ -136,18 +136,16 @@ def one_graph() -> Look:
         None if leak or view.planted_leak else origin([graph], split),
         None if leak or view.planted_leak else beside_training([graph]),
     )
-    styles = [
-        (graph.edges[part.hidden], pictures.HIDDEN_EDGE),
-        (graph.edges[part.predicted_edges], {"colour": swatch.fill, "strong": True, "opacity": 1}),
-        (graph.edges[leaked], {"colour": ALERT, "strong": True, "opacity": 1}),
-        (part.negatives, {"colour": ALERT, "opacity": 0.6, "dashes": True}),
-    ]
+    accents = pictures.edge_accents(graph, phase, part)
+    leaking = {"colour": ALERT, "strong": True, "opacity": 1}
+    accents |= dict.fromkeys(map(tuple, graph.edges[leaked].tolist()), leaking)
     asked = set(part.predicted_nodes.tolist())
     return Look(
         lambda index: swatch if index in asked else GREY,
         selected=sketch.scene.selection if view.planted_leak else (),
         lit=part.seen_nodes.tolist(),
-        edge_styles=[(u, v, style) for pairs, style in styles for u, v in pairs.tolist()],
+        shape=lambda index: pictures.PHASE_SHAPES[phase] if index in asked else "circle",
+        edge_styles=[(u, v, style) for (u, v), style in accents.items()],
     )
 
 

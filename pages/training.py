@@ -1,19 +1,23 @@
 """Training: watch a real network learn, against the most that it could."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from gnn_core.errors import InputError
+from gnn_core.figures.markup import el, join
 from gnn_core.learning.ceiling import ceiling
+from gnn_core.learning.findings import stall_of
 from gnn_core.pyg.script import has_script, pyg_script
 from ui.page import beside_canvas, open_page
-from ui.views.training import curves_picture, edge_notes, score_cards, training_sentence
+from ui.views.splits import shapes_key
+from ui.views.training import edge_notes, stall_card
 from ui.widgets.browser import show
 from ui.widgets.controls import control_row, download, setting_widget
 from ui.widgets.needs import NothingToShow
 from ui.widgets.network import layer_menu
-from ui.widgets.predictions import show_predictions
+from ui.widgets.predictions import mistaken_graphs
 from ui.widgets.runs import stale_run, watch_training
 from ui.widgets.tasks import (
     current_problem,
@@ -23,6 +27,7 @@ from ui.widgets.tasks import (
     training_settings,
     unlabelled_offer,
 )
+from ui.widgets.training_film import training_film
 
 sketch = open_page("What can a network learn here?")
 
@@ -31,37 +36,50 @@ with beside_canvas(sketch, "training") as looks:
         task = task_menu(sketch)
         layer_menu(sketch, sketch.settings.network.spec().id)
         spec, recipe = training_settings(sketch, task)
-    look = looks["graph"] = label_look(sketch, task)
+    labels = looks["graph"] = label_look(sketch, task)
     try:
         problem = current_problem(sketch, task)
-        history, epoch = watch_training(sketch, problem)
+        with (buttons := control_row()):
+            watcher, epoch = watch_training(sketch, problem)
     except (NothingToShow, InputError):
         show("kept-run", stale_run(sketch, None))
         raise
 
-    shown = sketch.cache.remember("epoch", (history, epoch), lambda: history.at(epoch))
-    model = sketch.cache.remember("epoch's model", shown, shown.restore)
+    history, threshold = watcher.run, sketch.view.training.threshold
     best_possible = sketch.cache.remember(
         "ceiling", (problem, spec), lambda: ceiling(problem, spec)
     )
-    threshold = sketch.view.training.threshold
-    embeddings, remark = show_predictions(sketch, history, shown, model, look)
-    show(
-        "answer",
-        stale_run(sketch, problem),
-        training_sentence(history, shown, best_possible, threshold),
-        curves_picture(history, shown, best_possible, threshold, embeddings),
+    stall = sketch.cache.remember(
+        "stall", (history, history.latest, history.epochs), lambda: stall_of(history, best_possible)
+    )
+    total = {"node": sketch.graph.num_nodes, "edge": None, "graph": len(problem.graphs)}[task.level]
+    key = shapes_key(problem.split, total) if task.split != "none" else None
+    remarks = join(
+        stall_card(history, stall, offers_cure=sketch.work.origin != "answer"),
+        el("p", key, class_="note legend shapes") if key and task.level == "graph" else None,
         unlabelled_offer(sketch, task),
         data_notes(sketch, task, problem),
         edge_notes(sketch.graph, problem, spec),
-        None if task.level == "graph" else remark,
-        score_cards(history, shown, threshold),
-        remark if task.level == "graph" else None,
     )
-    with control_row():
-        if has_script(model):
+    film, look, shown = training_film(sketch, watcher, epoch, best_possible, remarks)
+    show("answer", stale_run(sketch, problem), film, mistaken_graphs(history, shown, threshold))
+    looks["graph"] = replace(
+        labels,
+        swatch=look.swatch if history.started or not labels.swatch else labels.swatch,
+        dot=look.dot,
+        marked=look.marked,
+        shape=look.shape,
+        legend=None if task.level == "graph" else key,
+        edge_styles=look.edge_styles,
+        stops=look.stops,
+    )
+
+    model = sketch.cache.remember("epoch's model", shown, shown.restore)
+    if has_script(model) and sketch.view.projector is None:
+        # Behind a first click, at which the film tells the server where it was left.
+        with buttons, st.popover("Export"):
             script = partial(pyg_script, problem, model, recipe, history.epochs)
             download(f"PyTorch Geometric script, epoch {shown.number}", "model.py", script)
-        if shown.metrics["train"].binary:
-            label = "Threshold for the positive class"
-            setting_widget(st.slider, label, "training.threshold", 0.0, 1.0, step=0.01)
+    if shown.metrics["train"].binary:
+        label = "Threshold for the positive class"
+        setting_widget(st.slider, label, "training.threshold", 0.0, 1.0, step=0.01)

@@ -35,10 +35,10 @@ PAGES = {name: title for section in SECTIONS.values() for name, title in section
 
 # Until the user has a graph of their own. Any other page has the five nodes.
 _EXAMPLES: dict[str, Callable[[], Graph]] = {
-    "embeddings": lambda: example("karate"),
+    **dict.fromkeys(("embeddings", "compare"), lambda: example("karate")),
     "aggregators": lambda: side_by_side(example_pair("proportions")),
     **dict.fromkeys(
-        ("heads", "splits", "training", "compare"),
+        ("heads", "splits", "training"),
         lambda: replace(example("karate"), features="identity"),
     ),
 }

@@ -1,6 +1,6 @@
 """Curves over the epochs as SVG, light enough to redraw on every frame of training."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -40,8 +40,13 @@ def curve_plot(
     now: int,
     levels: Mapping[str, float] | None = None,
     share: bool = False,
+    stops: Sequence[int] = (),
+    moving: Callable[..., dict[str, Any]] = lambda **tracks: {},
 ) -> Markup:
-    """Curves over the epochs, with named levels across them. A `share` runs from 0 to 1."""
+    """Curves over the epochs, with named levels across them. A `share` runs from 0 to 1.
+
+    A marker is at the epoch `now`. `moving` gives the attributes that take it through `stops`.
+    """
     known = levels or {}
     series = [np.array(curve, dtype=np.float64) for curve in curves.values()]
     highest = max([1e-9, *known.values(), *(np.nanmax(values, initial=0) for values in series)])
@@ -67,13 +72,16 @@ def curve_plot(
         )
     whole = [tick for tick in ticks(0, epochs) if tick.is_integer()]
     parts += [label(x_of(tick), floor + 10, number(tick), 10.5, opacity=0.75) for tick in whole]
-    parts.append(line(x_of(now), floor, x_of(now), roof, stroke_opacity=0.5))
+    xs = [x_of(stop) for stop in stops]
+    parts.append(
+        line(x_of(now), floor, x_of(now), roof, stroke_opacity=0.5, **moving(x1=xs, x2=xs))
+    )
     for index, (name, values, style) in enumerate(zip(curves, series, CURVE_STYLES, strict=False)):
         measured = np.flatnonzero(~np.isnan(values))
         spaced = measured[
             np.linspace(0, len(measured) - 1, min(MOST_POINTS, len(measured)), dtype=int)
         ]
-        shown = np.union1d(spaced, [now, np.nan_to_num(values).argmax()])
+        shown = np.union1d(spaced, [now, *stops, np.nan_to_num(values).argmax()])
         shown = shown[~np.isnan(values[shown])]
         points = " ".join(
             f"{x:.1f},{y:.1f}" for x, y in zip(x_of(shown), y_of(values[shown]), strict=True)
@@ -81,10 +89,10 @@ def curve_plot(
         parts.append(
             el("polyline", points=points, fill="none", stroke_width=1.8, class_="curve", **style)
         )
-        if not np.isnan(values[now]):
-            parts.append(
-                el("circle", cx=x_of(float(now)), cy=y_of(values[now]), r=3, fill=style["stroke"])
-            )
+        heights, radii = y_of(np.nan_to_num(values)).tolist(), (3 * ~np.isnan(values)).tolist()
+        path = moving(cx=xs, cy=[heights[n] for n in stops], r=[radii[n] for n in stops])
+        spot = {"cx": x_of(float(now)), "cy": heights[now], "r": radii[now]}
+        parts.append(el("circle", **spot, fill=style["stroke"], **path))
         key = left + 82 * index
         parts.append(
             line(key, box.y + 24, key + 16, box.y + 24, stroke_opacity=1, stroke_width=2, **style)

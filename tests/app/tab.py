@@ -126,7 +126,7 @@ class Tab:
 
     @property
     def controls(self):
-        kinds = "selectbox", "button_group", "slider", "select_slider", "toggle", "text_input"
+        kinds = "selectbox", "button_group", "slider", "toggle", "text_input"
         return {each.label: each for kind in kinds for each in reversed(self.app.get(kind))}
 
     def go(self, page):
@@ -151,7 +151,7 @@ class Tab:
         return self.send("set", changes=changes)
 
     def train(self, epochs):
-        self.choose({"recipe.epochs": epochs}).go("training").press("Play")
+        self.choose({"recipe.epochs": epochs}).go("training").press("Train")
         while self.sketch.screen.playing:
             self.sketch.screen.playing.what.last_frame = -1e9  # nobody is watching, so hurry
             self.send("tick")

@@ -16,6 +16,7 @@ import gnn_core as gnn
 from gnn_core import Graph, ModelSpec, Task
 from gnn_core.figures.curves import curve_plot
 from gnn_core.figures.graphs import Box
+from gnn_core.figures.theme import ALERT
 from gnn_core.graph.examples import GRAPHS, communities, example
 from gnn_core.learning import comparison
 from gnn_core.learning.problem import split_for
@@ -209,12 +210,11 @@ def test_at_epoch_0_the_canvas_shows_that_epochs_predictions_on_each_phases_grap
 def test_the_key_speaks_of_mistakes_only_where_some_are_drawn(name):
     labels = {"label": [*"xy"] * 39, "weight": np.arange(78.0)}
     tab = trained(replace(KARATE, edge_columns=labels), {"task.name": name}, 3)
-    styles = [style for *_, style in canvas(tab)["edgeStyles"]]
+    styles = [style for *_, style in canvas(tab)["edgeStyles"] if "colour" in style]
     marked = sum(bool(style.get("dashes")) != (name == "edge links") for style in styles)
     assert bool(marked) == (name != "edge weight")
-    assert re.findall(r"(?:mistakes|missed), (\d+) in all", tab.html) == [str(marked)] * bool(
-        marked
-    )
+    key = re.search(r'<p class="note legend">(.*?)</p>', tab.html)[1]
+    assert re.findall(r"(?:mistakes|missed), (\d+) in all", key) == [str(marked)] * bool(marked)
 
 
 def test_a_curve_is_never_cut_off():
@@ -252,7 +252,7 @@ def test_heads_headline():
 
 def test_heads_and_training_agree_on_which_links_were_missed():
     tab = trained(KARATE, {"task.name": "edge links", "network.layer": "gin"}, 60)
-    missed = {(u, v) for u, v, style in canvas(tab)["edgeStyles"] if "dashes" not in style}
+    missed = {(u, v) for u, v, style in canvas(tab)["edgeStyles"] if style.get("colour") == ALERT}
     tested = gnn.split_edges(KARATE).test
     assert missed & set(tested)
     tab.go("heads")
@@ -275,7 +275,9 @@ def test_the_softmax_table_has_the_predicted_class_and_the_right_one():
 
 
 def compared(graph, choices, tab):
-    tab.show("compare", choices, graph=graph).press("Play")
+    tab.show("compare", choices, graph=graph)
+    if not tab.sketch.screen.playing:  # only the race that the page opens on starts by itself
+        tab.press("Train")
     while tab.sketch.screen.playing:
         tab.send("tick")
     return headline(tab)

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from films import film_of
 from tab import Tab
 
 from gnn_core import saving
@@ -33,7 +34,7 @@ def test_a_run_survives_a_reload_a_file_and_a_step():
     tab = karate()
     shown, record = scores(tab), tab.sketch.document.run.record
     file = saving.from_file(saving.to_file(tab.sketch.work.saved)[1])
-    assert shown and "12 of 12 trained" in "".join(tab.controls)
+    assert shown and "12 of 12 trained" in tab.app.get("progress")[0].proto.text
     for again in (tab.reload(), opened_elsewhere(file)):
         assert scores(again) == shown
         assert losses(again.sketch.document.run.record) == pytest.approx(losses(record), rel=5e-5)
@@ -108,11 +109,12 @@ def test_undo_brings_back_a_run_that_was_reset_or_trained_over():
 def test_the_epoch_slider_offers_only_epochs_that_can_be_shown(monkeypatch):
     monkeypatch.setattr("gnn_core.learning.history.MAX_KEPT_NUMBERS", 8000)
     tab = karate(30)
-    label = "Epoch (30 of 30 trained)"
-    offered = [int(epoch) for epoch in tab.controls[label].options]
+    offered = film_of(tab)[1]["stops"]
     assert 2 < len(offered) < 12
-    for epoch in reversed(offered):
-        assert f"Train, epoch {epoch}<" in tab.set(label, epoch).html
+    for stop in reversed(offered):
+        epoch = int(re.search(r"\d+", stop["name"])[0])
+        assert f"Train, epoch {epoch}<" in tab.choose(stop["choices"]).html
+        assert tab.sketch.work.model.epoch == epoch
     assert "epoch 0" in tab.go("heads").html and tab.sketch.work.model.epoch == 0
 
 

@@ -2,6 +2,7 @@
 
 import copy
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -19,6 +20,7 @@ ROOT = Path(__file__).resolve().parents[2]
 CANVAS_PAGES = [title for name, title in PAGES.items() if name not in ("course", "finder")]
 CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
 MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+TRAIN = re.compile("Train$")  # after its icon
 
 expect.set_options(timeout=15_000)
 
@@ -230,11 +232,11 @@ class User:
         return self.do(lambda: chooser.set_input_files(file))
 
     def train(self):
-        self.button("Play").click()
+        self.page.get_by_role("button", name=TRAIN).click()
         return self.finish_playing()
 
     def finish_playing(self):
-        expect(self.page.get_by_role("button", name="Play")).to_be_disabled(timeout=90_000)
+        expect(self.page.get_by_role("button", name=TRAIN)).to_be_disabled(timeout=90_000)
         return self.settle()
 
     def escape(self):

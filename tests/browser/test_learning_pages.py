@@ -2,6 +2,7 @@
 
 import re
 
+from driver import TRAIN
 from playwright.sync_api import expect
 
 
@@ -10,14 +11,14 @@ def trained_epochs(user):
 
 
 def play(user):
-    user.page.get_by_role("button", name="Play").click()
+    user.page.get_by_role("button", name=TRAIN).click()
     expect(user.page.get_by_text(re.compile(r"\([1-9]\d+ of"))).to_be_visible()
     return user
 
 
 def pause(user):
     user.button("Pause").click()  # frames end runs too, so only the button shows the stop
-    expect(user.button("Play")).to_be_visible()
+    expect(user.button(TRAIN)).to_be_visible()
     return user.settle()
 
 
@@ -41,11 +42,13 @@ def test_paint_labels_train_pause_scrub_and_reset(new_user):
     )
     assert trained_epochs(user.press("Step")) == paused + 1
 
-    embeddings = user.page.locator("svg.picture circle").last
-    late = embeddings.get_attribute("cx")
-    user.slide("Epoch", "Home")
+    point, runs = user.page.locator(".point").last, user.page.evaluate("sketchpad.runs")
+    late = point.get_attribute("transform")
+    user.scrub(0)
     expect(user.page.locator(".scores")).to_contain_text("Train, epoch 0")
-    assert embeddings.get_attribute("cx") != late
+    assert point.get_attribute("transform") != late
+    assert user.settle().page.evaluate("sketchpad.runs") == runs
+    assert b'"epoch":0,' in user.press("Export").download("script, epoch 0")
 
     # The trained weights follow the user, and an edit moves their prediction.
     user.go("Prediction heads")
@@ -68,7 +71,7 @@ def test_training_stops_when_its_user_leaves_and_says_when_it_diverges(new_user)
     let_time_pass(user.go("Home"))
     assert 0 < left_at == trained_epochs(user.go("Training")) < 2000
 
-    user.press("More").type("Learning rate", 1000).escape().press("Play")
+    user.type("Learning rate", 1000).press(TRAIN)
     expect(user.page.get_by_role("alert")).to_contain_text("Training diverged")
 
 
@@ -80,9 +83,8 @@ def test_the_projector_view_keeps_the_key_to_the_canvas(new_user):
 
 
 def test_the_ceiling_shows_why_mean_stays_flat(new_user):
-    user = (
-        new_user().open("compare").gallery("Karate club").press("More").type("Epochs", 40).escape()
-    )
+    user = new_user().open("compare").press("More").type("Epochs", 40).escape()
+    user.gallery("Karate club")
     summaries = user.train().page.locator(".summary")
     expect(summaries.nth(0)).to_contain_text("ceiling 100%")
     assert re.fullmatch(r"(\d+%) ± 0%, ceiling \1", summaries.nth(1).text_content())

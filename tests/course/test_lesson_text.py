@@ -41,10 +41,10 @@ CLAIMS = {
     "pooling": (r"gives (0) for both .* gives (3) and (30)", r"gives \1 for both.* \2 and \3"),
     "diffpool": (r"each of the (\d+) nodes", r"\1 nodes"),
     "splits": (
-        r"these (\d+) edges, (\d+) carry .* predicts (\d+) others; (\d+) are .* and (\d+) for",
+        r"these (\d+) edges, (\d+) carry .* predict (\d+) others; (\d+) are .* and (\d+) for",
         r"\2 of \1 edges.*Training \2 message edges, \3 predicted.* \4 predicted.* \5 predicted",
     ),
-    "training": (r"some of the (\d+) labels", r"\1 nodes"),
+    "training": (r"watch the (\d+) points", r"\1 nodes"),
     "ceiling": (r"all (\d+) nodes tie.* below (0\.5)", r"ceiling \2 .*\1 nodes"),
     "paint-apart": (r"all (\d) nodes", r"\1 nodes"),
     "lift-the-ceiling": (r"error below (0\.5)", r"ceiling \1 "),

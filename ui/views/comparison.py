@@ -17,9 +17,7 @@ from ui.views.elements import answer
 
 def comparison_sentence(comparison: Comparison) -> Markup:
     if not comparison.finished:
-        start = (
-            "Not all are trained yet." if comparison.progress else "Press Play to train each one."
-        )
+        start = "Not all are trained yet." if comparison.progress else "Press Train to race them."
         return answer(el("b", start), " The ceilings are the most that ties let each one fit.")
     if (standing := comparison.standing) is None:
         advice = "Lower the learning rate, or use smaller input values."
@@ -83,11 +81,13 @@ def comparison_picture(comparison: Comparison) -> Markup:
     values = [v for runs in comparison.scores.values() for scores in runs.values() for v in scores]
     guess = baseline(comparison.problem, "train")[metric]
     top = 1.0 if metric != "rmse" else 1.1 * max([*values, guess]) or 1.0
-    height, width, parts = 44 + 56 * len(comparison.specs), 660 / len(phases) - 40, []
-    for row, name in enumerate(comparison.specs):
-        parts.append(label(0, 56 + 56 * row, name, 13.5, text_anchor="start", font_weight=650))
+    gap = min(max(330 / len(comparison.specs), 56), 100)
+    ys = {name: 24 + gap * (row + 0.45) for row, name in enumerate(comparison.specs)}
+    height, width, parts = 40 + gap * len(ys), 660 / len(phases) - 40, []
+    for name, y in ys.items():
+        parts.append(label(0, y, name, 13.5, text_anchor="start", font_weight=650))
         if failed := comparison.diverged[name]:
-            parts.append(label(0, 72 + 56 * row, f"{failed} diverged", 11, text_anchor="start"))
+            parts.append(label(0, y + 16, f"{failed} diverged", 11, text_anchor="start"))
     for column, phase in enumerate(phases):
         left = 120 + column * (width + 40)
         title = "Best training" if phase == "train" else "Test"
@@ -101,10 +101,10 @@ def comparison_picture(comparison: Comparison) -> Markup:
                 label(x, height - 5, number(tick, 2), 10.5),
             ]
         means = _mean_texts(comparison, phase)
-        for row, (name, runs) in enumerate(comparison.scores.items()):
+        for name, runs in comparison.scores.items():
             limit = comparison.ceilings[name] if phase == "train" else None
             words = _summary(metric, means.get(name), runs[phase], limit)
-            parts.append(_strip(runs[phase], limit, words, left, width / top, 56 + 56 * row))
+            parts.append(_strip(runs[phase], limit, words, left, width / top, ys[name]))
     return svg(780, height + 4, f"{METRIC_NAMES[metric]} of each network, seed by seed", parts)
 
 
@@ -128,7 +128,7 @@ def _strip(
         band = {"x": left + scale * (mean - spread) - 1, "width": 2 * scale * spread + 2}
         parts.append(el("rect", **band, y=y - 9, height=18, fill=ACCENT, opacity=0.25))
         parts += [
-            el("circle", cx=left + scale * s, cy=y, r=4, fill=ACCENT, opacity=0.75) for s in scores
+            el("circle", cx=left + scale * s, cy=y, r=5, fill=ACCENT, opacity=0.75) for s in scores
         ]
     if ceiling is not None:
         x = left + scale * ceiling

@@ -6,8 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from gnn_core.figures.graphs import Box, disc, draw_graph, edge_paths, fit, node_radius, small
+from gnn_core.figures.drawing import Drawing, NodeStyle, Pair
+from gnn_core.figures.edge_styles import EdgeScale
+from gnn_core.figures.graphs import Box, draw_graph, draw_in_box, small
 from gnn_core.figures.markup import el, join, label, legend, note, stressed, svg
+from gnn_core.figures.nodes import outline
 from gnn_core.figures.scores import PHASE_WORDS, score_texts
 from gnn_core.figures.theme import ALERT, GREY, INK, Swatch
 from gnn_core.graph import Graph
@@ -18,13 +21,16 @@ from gnn_core.learning.splits import Split
 from gnn_core.words import listing, plural, shorten
 from ui.views.elements import answer, setting
 
+HEIGHT = 320
 PHASE_NAMES = {"train": "Training", "validation": "Validation", "test": "Test"}
 PHASE_SWATCHES = {
     "train": Swatch("#56b4e9", "tr"),
     "validation": Swatch("#e69f00", "va"),
     "test": Swatch("#009e73", "te"),
 }
-HIDDEN_EDGE = {"opacity": 0.35, "dashes": [1, 5]}  # on the canvas
+PHASE_SHAPES = {"train": "circle", "validation": "square", "test": "diamond"}
+NO_PHASE_SHAPE = "small"
+HIDDEN_EDGE = {"opacity": 0.35, "dashes": [1, 5]}
 _TARGET_WORDS = {"clustering": "clustering coefficient", "pagerank": "PageRank"}
 
 
@@ -45,6 +51,24 @@ def roles(graph: Graph, split: Split, name: str, of_edges: bool = True) -> Roles
     edges, asked = (phase.items, nothing) if of_edges else (nothing, phase.items)
     hidden = np.setdiff1d(np.arange(graph.num_edges), np.union1d(messages, edges))
     return Roles(messages, hidden, edges, phase.negatives[: len(edges)], asked, nodes)
+
+
+def shapes_key(split: Split, total: int | None) -> Markup:
+    """Which shape stands for which phase, out of `total` nodes or graphs.
+
+    Without a total it is about edges, of which training's go unmarked.
+    """
+    counts = {name: len(phase.items) for name, phase in split.phases.items()}
+    entries = [(PHASE_SHAPES[name], f"{n:,} {PHASE_WORDS[name]}") for name, n in counts.items()]
+    if total is None:
+        entries = [(shape, f"{text} edges") for shape, text in entries[1:]]
+    elif rest := total - sum(counts.values()):
+        entries.append((NO_PHASE_SHAPE, f"{rest:,} unused"))
+    icon = {"viewBox": "-8 -8 16 16", "class_": "shape", "role": "img"}
+    return join(
+        el("span", el("svg", outline(0, 0, 6, shape), **icon, aria_label=shape), text)
+        for shape, text in entries
+    )
 
 
 def split_sentence(name: str, part: Roles, target: str, total_edges: int) -> Markup:
@@ -118,55 +142,36 @@ def phases_legend(parts: Collection[Roles], leak_is_red: bool) -> Markup:
     return legend(" ".join(key for key, counts in keys.items() if any(counts)))
 
 
+def edge_accents(graph: Graph, name: str, part: Roles) -> dict[Pair, dict[str, Any]]:
+    """The same on the canvas and in the picture."""
+    predicted = {"colour": PHASE_SWATCHES[name].fill, "strong": True, "opacity": 1}
+    styles: list[tuple[Indices, dict[str, Any]]] = [
+        (graph.edges[part.hidden], HIDDEN_EDGE),
+        (graph.edges[part.predicted_edges], predicted),
+        (part.negatives, {"colour": ALERT, "opacity": 0.6, "dashes": True}),
+    ]
+    return {(u, v): style for pairs, style in styles for u, v in pairs.tolist()}
+
+
 def phases_picture(graph: Graph, parts: dict[str, Roles], current: str) -> Markup:
-    assert graph.positions is not None
-    panels = []
+    accents = {name: edge_accents(graph, name, part) for name, part in parts.items()}
+    # An edge's type gives up its colour where colours mean something else.
+    scale, panels = EdgeScale.of([graph])._replace(coloured=not any(accents.values())), []
     for column, (name, part) in enumerate(parts.items()):
-        points = fit(graph.positions, Box(262 * column, 40, 256, 230), 18)
-        radius, swatch = node_radius(points, 10), PHASE_SWATCHES[name]
         asked, seen = set(part.predicted_nodes.tolist()), set(part.seen_nodes.tolist())
-
-        def edges(
-            ends: Indices, points: np.ndarray = points, radius: float = radius, **style: Any
-        ) -> Markup:
-            return edge_paths(points, ends, radius, graph.directed, **style)
-
+        predicted = NodeStyle(Swatch(PHASE_SWATCHES[name].fill, ""), shape=PHASE_SHAPES[name])
+        nodes = [
+            predicted if index in asked else NodeStyle(GREY, faded=index not in seen)
+            for index in range(graph.num_nodes)
+        ]
+        drawing = Drawing(graph, nodes, scale, accents[name])
+        box = Box(262 * column + 2, 42, 252, HEIGHT - 46)
         count = len(part.predicted_edges) or len(asked)
+        subtitle = f"{plural(len(part.messages), 'message edge')}, {count:,} predicted"
         panels.append(
-            _panel(
-                name,
-                column,
-                current,
-                f"{plural(len(part.messages), 'message edge')}, {count:,} predicted",
-                edges(graph.edges[part.hidden], stroke_opacity=0.35, stroke_dasharray="1 4"),
-                edges(graph.edges[part.messages]),
-                edges(
-                    part.negatives,
-                    bow=0.2,
-                    stroke=ALERT,
-                    stroke_opacity=0.55,
-                    stroke_dasharray="2 3",
-                ),
-                edges(
-                    graph.edges[part.predicted_edges],
-                    stroke=swatch.fill,
-                    stroke_opacity=1,
-                    stroke_width=3,
-                ),
-                (
-                    disc(
-                        x,
-                        y,
-                        radius,
-                        swatch if n in asked else GREY,
-                        graph.names[n][:3],
-                        opacity=1 if n in seen else 0.2,
-                    )
-                    for n, (x, y) in enumerate(points.tolist())
-                ),
-            )
+            _panel(name, column, current, subtitle, draw_in_box(drawing, box, largest=10))
         )
-    return svg(780, 272, "The graph in training, validation and test", panels, role="group")
+    return svg(780, HEIGHT, "The graph in training, validation and test", panels, role="group")
 
 
 def _panel(name: str, column: int, current: str, subtitle: str, *children: object) -> Markup:
@@ -178,7 +183,7 @@ def _panel(name: str, column: int, current: str, subtitle: str, *children: objec
             x=262 * column + 1,
             y=1,
             width=254,
-            height=270,
+            height=HEIGHT - 2,
             rx=9,
             fill=INK,
             fill_opacity=0.03,
@@ -202,14 +207,14 @@ def graphs_picture(graphs: Sequence[Graph], split: Split, current: str) -> Marku
         drawn = [
             draw_graph(
                 small(graphs[index]),
-                Box(262 * column + 6 + 82 * (n % 3), 44 + 74 * (n // 3), 80, 72),
+                Box(262 * column + 6 + 82 * (n % 3), 44 + 90 * (n // 3), 80, 88),
                 names=False,
                 largest=3.5,
             )
             for n, index in enumerate(some)
         ]
         panels.append(_panel(name, column, current, plural(len(phase.items), "whole graph"), drawn))
-    return svg(780, 272, "Graphs for training, validation and test", panels, role="group")
+    return svg(780, HEIGHT, "Graphs for training, validation and test", panels, role="group")
 
 
 def leak_result(honest: float, leaked: float) -> Markup:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from markupsafe import Markup
 
@@ -22,17 +23,18 @@ from gnn_core.figures.tables import card, row_of, table
 from gnn_core.graph import Graph
 from gnn_core.learning.ceiling import baseline
 from gnn_core.learning.evaluation import Epoch
-from gnn_core.learning.findings import limit_of, memorised, report_of
+from gnn_core.learning.findings import Stall, limit_of, memorised, report_of
 from gnn_core.learning.history import History
 from gnn_core.learning.metrics import Scores, confusion_matrix
 from gnn_core.learning.problem import Problem
 from gnn_core.nn.spec import ModelSpec
 from gnn_core.words import listing, plural, shorten
 from ui.views.elements import answer
+from ui.views.film import STEADY, keys
 from ui.views.labels import class_chip, class_swatches
 
 MOST_CLASSES = 8
-SCATTER_BOX = Box(560, 0, 220, 205)
+SCATTER_BOX = Box(520, 0, 260, 225)
 
 
 _LIMITS = {
@@ -50,7 +52,7 @@ def training_sentence(history: History, shown: Epoch, ceiling: Scores, threshold
     if history.failure:
         return el("p", history.failure, class_="answer problem", role="alert")
     limit, report = limit_of(history, ceiling), report_of(history, shown, threshold)
-    sentences = ["*Press Play to train.*"]
+    sentences = ["*Press Train, and watch it learn.*"]
     if history.started:
         if history.finished and shown.number == history.best.number:
             sentences = ["At {when}, {best}, *{phase} {metric} is {score}*."]
@@ -96,6 +98,33 @@ def training_sentence(history: History, shown: Epoch, ceiling: Scores, threshold
     )
 
 
+def stall_card(history: History, stall: Stall | None, offers_cure: bool) -> Markup | None:
+    if stall is None:
+        return None
+    sentences = ["*No better than one answer for all.*"]
+    if stall.cause == "unfitted":
+        sentences.append(
+            "Ties are not the cause. Try more epochs, another learning rate or another network."
+        )
+    elif stall.cause == "ties":
+        sentences.append(
+            "With this input a {network} cannot tell the answers apart, however long it trains."
+        )
+    else:
+        sentences.append(
+            "Every node starts with the same input, so the network has only the edges to go by."
+        )
+    if stall.by_degree > 0.5:
+        sentences.append("Degree alone explains {share:.0%} of the variance in its embeddings.")
+    network = f"{history.spec.depth}-layer {history.spec.name}"
+    words = stressed(" ".join(sentences), network=network, share=stall.by_degree)
+    cure = el(
+        "button", "Give each node an identity", class_="primary", data_event={"do": "identities"}
+    )
+    offer = cure if stall.identities_help and offers_cure else None
+    return el("div", el("p", words), offer, class_="warning stall", role="status")
+
+
 def _best_epoch_words(history: History) -> str:
     if not history.knows_best:
         return "the best epoch that was saved or trained since"
@@ -107,9 +136,22 @@ def _best_epoch_words(history: History) -> str:
 
 
 def curves_picture(
-    history: History, shown: Epoch, ceiling: Scores, threshold: float, embeddings: Markup
+    history: History,
+    epochs: Sequence[Epoch],
+    at: int,
+    ceiling: Scores,
+    threshold: float,
+    embeddings: Markup,
 ) -> Markup:
-    problem, metric, now = history.problem, history.metric, shown.number
+    """The curves' marker moves through `epochs`, and rests at the one with the index `at`."""
+    problem, metric, shown = history.problem, history.metric, epochs[at]
+    plot = partial(
+        curve_plot,
+        epochs=history.epochs,
+        now=shown.number,
+        stops=[epoch.number for epoch in epochs],
+        moving=keys,
+    )
     # The curves were measured during training, and do not follow the slider.
     usual = report_of(history, shown, threshold).threshold is None
     loss = "cross-entropy" if problem.classes else "MSE"
@@ -117,25 +159,17 @@ def curves_picture(
     texts = score_texts(metric, best, guess)
     levels = {f"ceiling {texts[0]}": best, f"training baseline {texts[1]}": guess}
     plots = [
-        curve_plot(
-            Box(0, 0, 265, 205),
-            f"Loss ({loss}) by epoch",
-            history.curves["loss"],
-            history.epochs,
-            now,
-        ),
-        curve_plot(
-            Box(280, 0, 265, 205),
+        plot(Box(0, 0, 248, 225), f"Loss ({loss}) by epoch", history.curves["loss"]),
+        plot(
+            Box(260, 0, 248, 225),
             METRIC_NAMES[metric] if usual else f"{METRIC_NAMES[metric]} at threshold 0.5",
             history.curves[metric],
-            history.epochs,
-            now,
-            levels,
-            metric != "rmse",
+            levels=levels,
+            share=metric != "rmse",
         ),
     ]
     said = f"Loss and {METRIC_WORDS[metric]} over {plural(history.latest.number, 'epoch')}"
-    return svg(780, 205, said, plots, embeddings)
+    return svg(780, 225, said, plots, embeddings, **STEADY)
 
 
 def score_cards(history: History, shown: Epoch, threshold: float) -> Markup:
@@ -149,9 +183,7 @@ def score_cards(history: History, shown: Epoch, threshold: float) -> Markup:
     }
     lines[f"Baseline, on {reported}"] = baseline(problem, reported)
     metrics = [metric for metric in shown.metrics["train"] if metric != "loss"]
-    binary = shown.metrics["train"].binary
-    positive = note(f"The positive class is “{problem.classes[1]}”.") if binary else None
-    scores = card("Scores", score_table(lines, metrics), positive)
+    scores = card("Scores", score_table(lines, metrics))
     if not 1 < len(problem.classes) <= MOST_CLASSES:
         return row_of(scores)
     title = f"Confusion, on {reported} at epoch {epochs[reported].number}"
@@ -169,7 +201,10 @@ def _confusion(classes: Sequence[str], scores: Scores, title: str) -> Markup:
         for right, (name, row) in enumerate(zip(classes, counts, strict=True))
     ]
     headers = ["right ↓  predicted →", *(swatches[name].letter for name in classes)]
-    return card(title, table(headers, rows, class_="numbers confusion"))
+    positive = (
+        note(f"The positive class is “{shorten(classes[1], 18)}”.") if scores.binary else None
+    )
+    return card(title, table(headers, rows, class_="numbers confusion"), positive)
 
 
 def kept_run_card(run: TrainedRun, causes: Sequence[str], data_changed: bool) -> Markup:

@@ -48,9 +48,7 @@ def synced(
         more["options"] = list(options)
         if isinstance(options, Mapping):
             more["format_func"] = options.__getitem__
-        if widget == st.select_slider:
-            more["value"] = value
-        elif widget == st.selectbox:
+        if widget == st.selectbox:
             more["index"] = more["options"].index(value) if value in options else None
         else:
             more["default"] = value

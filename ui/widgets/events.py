@@ -1,6 +1,7 @@
 """What the browser can ask for, and what each request does to the work."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 import streamlit as st
@@ -35,7 +36,7 @@ class Event(BaseModel):
         "undo", "redo", "select", "set", "example", "pair", "generate", "member", "found",
         "cycles", "tick", "lesson", "resume", "dialog", "train_settings", "adopt", "add_progress",
         "stop",
-        "go",
+        "go", "identities",
     ]  # fmt: skip
     slot: Slot = "graph"
     node: str = ""
@@ -117,6 +118,9 @@ def _apply(sketch: Sketch, event: Event, fetched: Mapping[str, Packed]) -> None:
             graphs = sketch.document.pair if event.apart else [sketch.graph]
             enriched = [graph.with_derived(cycles=event.size or 3) for graph in graphs]
             sketch.work.commit(**dict(zip(SLOTS, enriched, strict=False)))
+        case "identities":
+            sketch.work.commit(graph=replace(sketch.graph_in("graph"), features="identity"))
+            sketch.screen.train_at_once = True
         case "member":
             if event.index not in sketch.screen.on_offer:
                 raise InputError("That graph is no longer on offer.")

@@ -10,7 +10,7 @@ from gnn_core.learning.problem import Problem
 from gnn_core.settings import MAX_EPOCHS, Settings
 from ui.server.limits import check_effort
 from ui.views.training import kept_run_card
-from ui.widgets.player import Watcher, training_player
+from ui.widgets.player import Watcher, training_buttons
 from ui.work.state import Sketch
 
 
@@ -31,13 +31,13 @@ def _is_current(sketch: Sketch, run: TrainedRun, problem: Problem) -> bool:
     return same_way and sketch.cache.remember("fits", key, lambda: is_about(record, problem, spec))
 
 
-def watch_training(sketch: Sketch, problem: Problem) -> tuple[History, int]:
-    """The player for the document's run, or for a new one. Returns it, and the epoch on show."""
+def watch_training(sketch: Sketch, problem: Problem) -> tuple[Watcher, int]:
+    """The buttons for the document's run, or for a new one. Returns it, and the epoch on show."""
     settings, run = sketch.settings, sketch.document.run
     spec, recipe = settings.network.spec(), settings.recipe
     record = run.record if run and _is_current(sketch, run, problem) else None
 
-    def start() -> Watcher[History]:
+    def start() -> Watcher:
         check_effort(problem.graphs, spec)
         return Watcher(History(problem, spec, recipe.recipe(), recipe.seed, recipe.epochs, record))
 
@@ -61,10 +61,9 @@ def watch_training(sketch: Sketch, problem: Problem) -> tuple[History, int]:
         if sketch.document.run:
             sketch.work.commit(run=None)
 
+    training_buttons(sketch, watcher, show, reset)
     wanted = history.best.number if sketch.view.epoch is None else sketch.view.epoch
-    epoch = min(history.kept, key=lambda kept: abs(kept - wanted))
-    training_player(sketch, watcher, epoch, show, reset)
-    return history, epoch
+    return watcher, min(history.kept, key=lambda kept: abs(kept - wanted))
 
 
 def stale_run(sketch: Sketch, problem: Problem | None) -> Markup | None:

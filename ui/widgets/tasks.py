@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -59,6 +60,15 @@ TASK_NAMES = {
 }
 DATASET_NAMES = {**datasets.NAMES, "collection": "Your collection"}
 MAX_NODES, MAX_EDGES = 20_000, 100_000
+_OWN_ANSWERS = {
+    "node degree": "each node’s degree",
+    "node clustering": "each node’s clustering coefficient",
+    "node pagerank": "each node’s PageRank",
+    "edge links": "which pairs of nodes have an edge",
+    "graph triangles": "each graph’s number of triangles",
+    "graph clustering": "each graph’s mean clustering coefficient",
+    "graph edges": "each graph’s number of edges",
+}
 SPLIT_NAMES = {"transductive": "Transductive", "inductive": "Inductive", "none": "None"}
 
 
@@ -181,12 +191,16 @@ def label_look(sketch: Sketch, task: Task) -> Look:
 
 
 def unlabelled_offer(sketch: Sketch, task: Task) -> object:
-    if sketch.settings.task.name is not None or task.target == "label":
+    """Where the answers come from, when it is not from labels."""
+    if not task.from_structure:
         return None
+    kind, answers = el("b", "Self-supervised: "), _OWN_ANSWERS[f"{task.level} {task.target}"]
+    if sketch.settings.task.name is not None:
+        return note(kind, f"the answers come from the graph itself, as {answers}.")
     paint = el(
         "button", "Paint labels", class_="small", data_event=setting({"task.name": "node label"})
     )
-    return note("This graph has no labels, so it supplies its own: each node’s degree. ", paint)
+    return note(kind, f"this graph has no labels, so it supplies its own: {answers}. ", paint)
 
 
 def data_notes(sketch: Sketch, task: Task, problem: Problem) -> object:
@@ -246,6 +260,9 @@ def head_controls(task: Task) -> None:
 
 def training_settings(sketch: Sketch, task: Task) -> tuple[ModelSpec, Recipe]:
     spec = sketch.settings.network.spec()
+    menu("Layers", "network.depth", range(MAX_DEPTH + 1), 70)
+    rate: dict[str, Any] = {"step": 0.005, "format": "%g", "width": 130}
+    setting_widget(st.number_input, "Learning rate", "recipe.rate", 0.0001, 1000.0, **rate)
     more_settings(lambda: _rare_settings(sketch, task, spec))
     return spec, sketch.settings.recipe.recipe()
 
@@ -253,7 +270,6 @@ def training_settings(sketch: Sketch, task: Task) -> tuple[ModelSpec, Recipe]:
 def _rare_settings(sketch: Sketch, task: Task, spec: ModelSpec) -> None:
     network, training = st.columns(2)
     with network:
-        choice("Layers", "network.depth", range(MAX_DEPTH + 1))
         layer_settings(spec, "network.width", "recipe.seed")
     with training:
         if task.level == "graph":
@@ -279,15 +295,6 @@ def _rare_settings(sketch: Sketch, task: Task, spec: ModelSpec) -> None:
             about = "A random split shares each class among the phases"
             setting_widget(st.toggle, "Stratified", "task.stratified", help=about)
         setting_widget(st.number_input, "Epochs", "recipe.epochs", 1, MAX_EPOCHS, step=50)
-        setting_widget(
-            st.number_input,
-            "Learning rate",
-            "recipe.rate",
-            0.0001,
-            1000.0,
-            step=0.005,
-            format="%g",
-        )
         setting_widget(st.number_input, "Dropout", "recipe.dropout", 0.0, 0.9, step=0.1)
         setting_widget(
             st.number_input,

@@ -56,6 +56,8 @@ class Screen:
     """What one page of one piece of work has going on. It starts afresh when either changes."""
 
     playing: Playing | None = None
+    just_opened: bool = True  # until a page that starts by itself has done so
+    train_at_once: bool = False  # without waiting for a press on Train
     dialog: tuple[str, Slot] | None = None
     drafts: dict[Slot, Any] = field(default_factory=dict)  # edges as they were typed
     pasted: dict[Slot, Pasted] = field(default_factory=dict)  # where a SMILES box is open
