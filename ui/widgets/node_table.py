@@ -79,7 +79,7 @@ def node_table(sketch: Sketch, slot: Slot) -> None:
         column_config=config,
         num_rows="dynamic",
         hide_index=True,
-        height=min(35 * len(frame) + 75, 330),
+        height="auto" if len(frame) <= 7 else 330,  # its rows grow with the window
         placeholder="",
         key=key,
         on_change=edited,
