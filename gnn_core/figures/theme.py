@@ -4,7 +4,7 @@ The hues are Okabe and Ito's, which colour-blind readers can tell apart. A lette
 """
 
 import colorsys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -111,6 +111,11 @@ class ClassColours:
         if number == OWN:
             return self._paints[index] if self._paints else GREY
         return series(number, False, self._atoms)
+
+    def shared(self, round: int, indices: Iterable[int]) -> Swatch:
+        """For several nodes that are drawn as one: grey, unless they all look alike."""
+        first, *others = {self.at(round, index) for index in indices}
+        return GREY if others else first
 
     def _numbers(self, round: int) -> Indices:
         round = self.refinement.like(round)
