@@ -20,7 +20,7 @@ BASELINE_DONE = """() => document.querySelector('[data-test-script-state="notRun
 
 
 def our_edits(user: User, title: str) -> list[float]:
-    user.go(title).gallery("Karate club").tool("Draw")
+    user.go_to_canvas(title).gallery("Karate club").tool("Draw")
     times = []
     for u, v in NEW_EDGES:
         times.append(timed(user, partial(user.drag, u, v)))

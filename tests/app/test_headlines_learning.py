@@ -266,12 +266,15 @@ def test_heads_hides_a_link_that_it_asks_about_even_without_a_split():
     assert [ends for *ends, _ in canvas(tab)["edgeStyles"]] == [["a", "b"]]
 
 
-def test_the_softmax_table_has_the_predicted_class_and_the_right_one():
+def test_the_softmax_has_the_predicted_class_and_the_right_one():
     graph, tab = with_labels(KARATE, [f"c{n:02}" for n in range(34)]), Tab()
     for seed in range(4):
         text = headline(tab.show("heads", {"seed": seed, "selected": ("33",)}, graph=graph))
-        table = re.search(r'softmax"><thead>.*?</table>', tab.html)[0]
-        assert all(name in table for name in re.findall(r"c\d\d", text)) and "24 more" in table
+        table = re.search(r'class="chance".*?24 more', tab.html)[0]
+        assert (
+            all(name in table for name in re.findall(r"c\d\d", text))
+            and table.count("chance") == 10
+        )
 
 
 def compared(graph, choices, tab):

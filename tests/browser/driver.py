@@ -18,6 +18,8 @@ from ui.contents import PAGES, SECTIONS
 
 ROOT = Path(__file__).resolve().parents[2]
 CANVAS_PAGES = [title for name, title in PAGES.items() if name not in ("course", "finder")]
+# These pages may open without a canvas, and have one in another view.
+CANVAS_VIEWS = {"GIN": ("View", "GIN beside WL"), "Pooling": ("Pool", "Your graph")}
 CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
 MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
 TRAIN = re.compile("Train$")  # after its icon
@@ -160,6 +162,10 @@ class User:
     def ties(self):
         """Go to where the headline says which nodes tie."""
         return self.go("Computation trees").choose("View", "Ties")
+
+    def go_to_canvas(self, title):
+        self.go(title)
+        return self.choose(*CANVAS_VIEWS[title]) if title in CANVAS_VIEWS else self
 
     def button(self, name, nth=0):
         kinds = (self.page.get_by_role(role, name=name) for role in ("button", "radio"))

@@ -18,7 +18,7 @@ def test_every_page_draws_awkward_graphs(user):
     }
     user.choose("Layers", 6)
     for title in CANVAS_PAGES:
-        user.go(title)
+        user.go_to_canvas(title)
         for size, edges in graphs.items():
             assert len(user.type("Edges", edges).nodes()) == size
             expect(user.answer).to_be_visible()

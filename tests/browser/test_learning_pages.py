@@ -53,9 +53,9 @@ def test_paint_labels_train_pause_scrub_and_reset(new_user):
     # The trained weights follow the user, and an edit moves their prediction.
     user.go("Prediction heads")
     expect(user.page.get_by_text("with your trained weights")).to_be_visible()
-    before = user.page.locator(".arithmetic .matrix").first.inner_text()
+    before = user.page.locator("g[data-is~=h]").all_text_contents()
     user.tool("Draw").drag("1", "3").settle()
-    assert user.page.locator(".arithmetic .matrix").first.inner_text() != before
+    assert user.page.locator("g[data-is~=h]").all_text_contents() != before
     for title in ("Computation trees", "Embeddings", "Aggregators"):
         expect(user.go(title).page.get_by_text("with your trained weights")).to_be_visible()
 
@@ -104,17 +104,22 @@ def test_a_link_split_phase_by_phase_and_its_leak(new_user):
 
 
 def test_diffpool_on_a_drawn_graph_lights_the_selected_cluster(new_user):
-    user = new_user().open("pooling").tool("Clear").settle()
+    user = new_user().open("pooling").choose("Pool", "Your graph").tool("Clear").settle()
     for x, y in [(0.1, 0.2), (0.1, 0.8), (0.35, 0.5), (0.65, 0.5), (0.9, 0.2), (0.9, 0.8)]:
         user.click((x, y))
     for u, v in ["12", "23", "13", "34", "45", "56", "46"]:
         user.drag(u, v)
-    user.settle().choose("Clusters", "Learned").choose("Level 1", 2).finish_playing()
-    expect(user.answer).to_contain_text("2 clusters, of 3 and 3 nodes")
+    user.settle().choose("Clusters", "Learned").choose("Level 1", 2)
+    trained = "After 200 epochs, DiffPool has 2 clusters, of 3 and 3 nodes"
+    expect(user.answer).to_contain_text(trained, timeout=90_000)
+    runs = user.settle().page.evaluate("sketchpad.runs")
+    expect(user.scrub(0).answer).to_contain_text("After 0 epochs")
+    expect(user.scrub(14).answer).to_contain_text(trained)
+    assert user.settle().page.evaluate("sketchpad.runs") == runs
 
     user.press(f"Cluster {user.nodes()['5']['letter']} of level 1").page.mouse.move(0, 0)
     assert [name for name, node in user.nodes().items() if not node.get("faded")] == ["4", "5", "6"]
     expect(user.press("Stage 1").page.locator(".losses")).to_contain_text("link loss")
 
-    user.toggle("No features, so give each node a one-hot identity").finish_playing()
-    expect(user.page.locator(".warning").last).to_contain_text("equal embeddings")
+    user.toggle("One-hot identities")
+    expect(user.page.locator(".warning").last).to_contain_text("equal embeddings", timeout=90_000)

@@ -67,7 +67,7 @@ def test_names_stay_text_on_every_page_and_in_every_export(user, tmp_path):
     source = nx.path_graph(NAMES)
     user.upload("names.graphml", "\n".join(nx.generate_graphml(source)))
     for title in CANVAS_PAGES:
-        assert list(user.go(title).nodes()) == NAMES
+        assert list(user.go_to_canvas(title).nodes()) == NAMES
         main = user.page.get_by_test_id("stMain")
         assert main.locator("img, b:text-is('x')").count() == 0
     expect(user.ties().answer).to_contain_text("node <b>x</b> from node 李雷")

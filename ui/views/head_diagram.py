@@ -85,7 +85,7 @@ class HeadDiagram:
         ]
         drawing = el("g", self.wires, self.shapes, titles, transform=f"translate(0 {-top:.0f})")
         said = "From the embeddings through the head to the scores, the prediction and the loss"
-        picture = svg(self.x, self.bottom - top + 8, said, drawing, class_="picture head")
+        picture = svg(self.x, self.bottom - top + 8, said, drawing)
         parts = " and ".join(self.left_out)
         return join(picture, legend(f"Drawn are {parts}. The scores use all.") if parts else None)
 

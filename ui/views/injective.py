@@ -39,7 +39,7 @@ def injection_film(injection: Injection, steps: int) -> Markup:
     }
     fixed = {how: injection.fixed[how] for how in boxes}
     plain = (_number_line(how, fixed[how][None], box, 0, (27, 14)) for how, box in boxes.items())
-    learned = _number_line("Φ(Σ f(x))", injection.learned, Box(200, 0, 790, 132), at, (36, 25))
+    learned = _number_line("Φ(Σ f(x))", injection.learned, Box(200, 0, 790, 132), at, (20, 25))
     described = "; ".join(f"{how} {_collisions_text(values)}" for how, values in fixed.items())
     return film(
         "injective",
@@ -113,7 +113,7 @@ def _number_line(
         inside = (
             el("title", tips[at], **_moving(at, text=tips)),
             el("rect", **shape, opacity=0.32, **_moving(at, fill=fills)),
-            label(0, 0, text, min(15, height - 2.5)),
+            label(0, 0, text, min(0.6 * width, height - 2.5)),
         )
         route = [*map(place, xs[:, n], ys[:, n])]
         parts.append(el("g", inside, data_is=text, **_moving(at, transform=route)))
