@@ -13,7 +13,7 @@ from gnn_core.figures.markup import el, join, note
 from gnn_core.figures.tables import card, chip, row_of, table
 from gnn_core.figures.theme import series
 from gnn_core.graph.columns import Floats, Indices
-from gnn_core.words import digits_apart, listing, number, plural, shorten
+from gnn_core.words import digits_apart, listing, number, plural, short_names, shorten
 
 if TYPE_CHECKING:
     from gnn_core.nn.gnn import Run
@@ -28,9 +28,8 @@ def run_picture(run: Run) -> Markup:
     drawn = np.array([index for part in parts for index in part.indices], dtype=np.int64)
     if not len(drawn):
         return note(repr(run))
-    names = [
-        shorten(name, 10) + "′" * n for n, part in enumerate(parts) for name in part.graph.names
-    ]
+    short = short_names((name for part in parts for name in part.graph.names), 10)
+    names = [short[name] + "′" * n for n, part in enumerate(parts) for name in part.graph.names]
     primes = " Primes mark the later graphs’ nodes." * (len(parts) > 1)
     last = len(run.traces)
     depths = sorted({*range(min(last, MOST_PANELS - 1)), last})

@@ -10,7 +10,7 @@ from gnn_core.expressiveness.verdicts import Verdict
 from gnn_core.figures.graphs import disc
 from gnn_core.figures.markup import el, label, line, svg
 from gnn_core.figures.theme import ClassColours, Swatch
-from gnn_core.words import shorten
+from gnn_core.words import short_names, shorten
 
 MOST_NEIGHBOURS = 6
 MARKS = {True: "≠", False: "=", None: "?"}
@@ -57,13 +57,14 @@ def focus_picture(verdict: Verdict, swatch: Callable[[int], Swatch]) -> Markup |
         return None
     refinement, neighbours, parts = verdict.refinement, verdict.refinement.neighbours, []
     names = [name for graph in refinement.graphs for name in graph.names]
+    short = short_names((names[index] for index in verdict.focus.nodes), 5)
     for side, index in enumerate(
         sorted(verdict.focus.nodes) if len(refinement.graphs) > 1 else verdict.focus.nodes
     ):
         middle = 66.0 + 150 * side
         edges = map(neighbours.edge_text, neighbours.kinds_at(index))
         parts += _fan(middle, Counter(zip(map(swatch, neighbours.of(index)), edges, strict=True)))
-        parts.append(disc(middle, 17, 13, swatch(index), shorten(names[index], 5)))
+        parts.append(disc(middle, 17, 13, swatch(index), short[names[index]]))
     parts.append(label(141, 40, MARKS[verdict.separable], 20, opacity=0.7))
     return svg(282, 88, "The two nodes, each over its neighbours", parts)
 

@@ -3,14 +3,18 @@
 Playwright needs its own build of Firefox, so Mozilla's Marionette drives the installed one.
 """
 
+import io
 import os
 import shutil
 import socket
+from base64 import b64decode
 
+import numpy as np
 import pytest
 from driver import DONE, free_port
 from marionette_driver import By, Wait
 from marionette_driver.marionette import Marionette
+from PIL import Image
 
 
 class Firefox:
@@ -46,6 +50,20 @@ class Firefox:
     def box(self, label):
         box = self.driver.find_element(By.CSS_SELECTOR, f"input[aria-label={label}]")
         return box.get_property("value")
+
+    def saved_png(self, selector):
+        """The file goes to the test instead of the disk."""
+        self.evaluate(
+            """void (URL.createObjectURL = (file) => {
+                const reader = new FileReader();
+                reader.onload = () => (window.saved = reader.result.split(",")[1]);
+                reader.readAsDataURL(file);
+                throw new Error("Kept from the disk.");
+            })"""
+        )
+        self.evaluate("document.querySelector(arguments[0]).click()", f"{selector} + * button")
+        saved = Wait(self.driver, timeout=60).until(lambda _: self.evaluate("window.saved"))
+        return Image.open(io.BytesIO(b64decode(saved))).convert("RGB")
 
     def connect(self, *names):
         self.button("Draw").click()
@@ -92,3 +110,17 @@ def test_work_is_drawn_trained_kept_and_shared(firefox, server):
     link = firefox.press("Share").box("Link")
     assert firefox.visit(server, new_tab=True).press("Continue").box("Edges") == edges
     assert firefox.visit(link, new_tab=True).box("Edges") == edges
+
+    # A table's PNG has its last row, and where the screen has it.
+    height = firefox.visit(f"{server}/trees").evaluate(
+        """(() => {
+            const picture = document.querySelector(".arithmetic");
+            const cell = [...picture.querySelectorAll(".numbers td")].at(-1);
+            cell.style.background = "#f0f";
+            const [whole, part] = [picture, cell].map((each) => each.getBoundingClientRect());
+            return [part.top, part.bottom].map((y) => (y - whole.top + 16) / (whole.width + 32));
+        })()"""
+    )
+    image = np.asarray(firefox.saved_png(".arithmetic"))
+    rows = np.flatnonzero((image == (255, 0, 255)).all(axis=2).any(axis=1))
+    assert [*rows[:1], *rows[-1:]] == pytest.approx([1920 * share for share in height], abs=6)

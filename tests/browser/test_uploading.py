@@ -83,3 +83,15 @@ def test_a_large_graph_shows_a_neighbourhood_and_computes_on_the_whole(user):
     assert "1000" in user.type("Node", 1000).nodes()
     expect(user.go("Pooling").answer).to_contain_text("up to 500 nodes")
     assert len(user.press("Keep only").nodes()) == 500
+
+
+def test_finding_a_node_of_a_large_graph_offers_matches_as_one_types(new_user):
+    user = new_user().open("trees")
+    user.upload("people.txt", "\n".join(f"Person{n} Person{n + 1}" for n in range(999)))
+    box, matches = user.page.get_by_label("Left node"), user.page.locator(".matches > *")
+    box.fill("son87")
+    expect(matches).to_have_text(["Person87", *(f"Person87{n}" for n in range(7)), "and 3 more"])
+    user.do(matches.nth(3).click)
+    expect(box).to_have_value("Person872")
+    expect(matches).to_have_count(0)
+    assert user.nodes()["Person872"]["selected"]

@@ -9,7 +9,7 @@ from gnn_core.figures.markup import el, note
 from gnn_core.figures.tables import chip, row_of
 from gnn_core.figures.theme import ClassColours
 from gnn_core.graph.columns import Indices
-from gnn_core.words import listing, plural, shorten
+from gnn_core.words import listing, plural, short_names, shorten
 from ui.views.elements import answer
 
 MOST_BUTTONS = 12
@@ -23,7 +23,7 @@ def few_names(names: Sequence[str], most: int) -> str:
     """
     shown = names if len(names) <= most else names[: most - 1]
     rest = f" +{len(names) - len(shown):,}" if len(names) > most else ""
-    return ", ".join(shorten(name, 11) for name in shown) + rest
+    return ", ".join(map(short_names(shown, 11).__getitem__, shown)) + rest
 
 
 def node_chip(colours: ClassColours, round: int, index: int) -> Markup:

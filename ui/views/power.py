@@ -13,7 +13,7 @@ from gnn_core.figures.verdicts import outcome, verdict_outcome
 from gnn_core.nn.evidence import Witness, distance, two_vectors
 from gnn_core.nn.gnn import Run
 from gnn_core.nn.spec import ACTIVATIONS
-from gnn_core.words import listing, plural, shorten, vector, vectors_apart
+from gnn_core.words import listing, plural, short_names, vector, vectors_apart
 from ui.views.elements import setting
 from ui.work.view import MAX_WITNESS_DEPTH
 
@@ -33,10 +33,11 @@ def sameness_sentence(sameness: Sameness, same_shape: bool | None, of_graphs: bo
     if not sameness.same:
         return join(f"{subject} are ", el("b", f"not {kind}"), ".")
     moved = [(u, v) for u, v in (sameness.mapping or {}).items() if of_graphs or u != v]
+    short = short_names((name for pair in moved[:MOST_MAPPED] for name in pair), 12)
     pairs = [
         el(
             "span",
-            f"{shorten(u, 12)} → {shorten(v, 12)}",
+            f"{short[u]} → {short[v]}",
             class_="mapped",
             data_light={"graph": [u], "other": [v]} if of_graphs else {"graph": [u, v]},
         )

@@ -13,7 +13,7 @@ from gnn_core.figures.tables import row_of, table
 from gnn_core.formats import AmbiguousTable, Reading, TableChoices
 from gnn_core.formats.reading import Row
 from gnn_core.formats.text import ALL_ENCODINGS
-from gnn_core.words import listing, shorten
+from gnn_core.words import listing, short_names, shorten
 from ui.views.elements import answer
 from ui.widgets.browser import show
 from ui.widgets.controls import control_row, synced
@@ -69,7 +69,7 @@ def question(asked: AmbiguousTable, choices: TableChoices, correct: Correct) -> 
 
 def _picture(reading: Reading) -> Markup:
     graph = reading.graphs[0]
-    names = listing([shorten(name, 12) for name in graph.names[:5]], last=", ")
+    names = listing(list(short_names(graph.names[:5], 12).values()), last=", ")
     words = el("b", graph.size_text), el("span", names + ", …" * (graph.num_nodes > 5))
     return el(
         "div",
