@@ -13,6 +13,7 @@ import { blend, ease } from "./tracks.js";
 import { askValue } from "./value_box.js";
 
 const GOLDEN_ANGLE = 2.399963;
+const SHARE = ".st-key-Share-graph button";
 const choices = {};
 let lastEdit = 0;
 
@@ -67,7 +68,10 @@ export class Canvas extends Drawing {
     const { signal } = this.stop;
     spotlight.addEventListener("light", ({ detail }) => this.light(detail), { signal });
     clock.addEventListener("seek", () => this.followFilm() && this.network.redraw(), { signal });
-    if (this.data.slot === "graph") document.addEventListener("keydown", (e) => this.key(e), { signal });
+    if (this.data.slot === "graph") {
+      document.addEventListener("keydown", (event) => this.key(event), { signal });
+      document.addEventListener("click", ({ target }) => target.closest(SHARE) && this.tellStop(), { signal, capture: true });
+    }
     this.resizing = new ResizeObserver(() => {
       this.magnified = magnification();
       this.resize();
@@ -113,11 +117,12 @@ export class Canvas extends Drawing {
       Object.assign(this.data, edges);
       this.show();
     }
-    // While the Share dialog is open, its exports follow the film too.
-    const stop = this.data.exporting ? Math.round(clock.position) : undefined;
-    if (stop !== undefined && stop !== this.exported) channel.send({ do: "stop", index: stop });
-    this.exported = stop;
     return following.length > 0;
+  }
+
+  /** Exports are made in Python, which does not know where the film is. */
+  tellStop() {
+    if (this.data.nodes.some(({ stops }) => stops)) channel.send({ do: "stop", index: Math.round(clock.position) });
   }
 
   // Drawing

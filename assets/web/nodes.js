@@ -4,7 +4,7 @@
 export const RADIUS = 18;
 const ROUND = { circle: 1, small: 0.72 }; // shapes, with their share of the radius
 const ALERT = "#d9442e";
-const MOST_COVERED = 1; // nodes, by a name
+const MOST_COVERED = 0.5; // by a name, where a lit node counts 1 and a faded one less
 
 export const overlap = (a, b) => Math.abs(a.x - b.x) < a.half + b.half && Math.abs(a.y - b.y) < a.tall + b.tall;
 
@@ -97,13 +97,13 @@ export function drawNodes(context, nodes, points, { scale, colours, cursor, isLi
     }
   }
 
-  // Names that do not fit inside go beside their nodes, where they cover no words and the fewest nodes.
+  // Names that do not fit inside go beside their nodes, where they cover no words and no lit node.
   context.globalAlpha = 1;
   const size = Math.max(11, 0.55 * onScreen);
   context.font = `600 ${size}px ${colours.font}`;
   outside.sort(([a], [b]) => Boolean(b.selected) - Boolean(a.selected));
   for (const [node, at] of outside) {
-    if (onScreen < 6 && !node.selected) break;
+    if (onScreen < 4 && !node.selected) break;
     const text = node.short ?? node.name;
     const [half, tall] = [context.measureText(text).width / 2 + 1, size / 2];
     const away = onScreen + (node.selected || node.marked ? 7 : 2);

@@ -155,7 +155,6 @@ def canvas(sketch: Sketch, slot: Slot, look: Look, pair: bool = False) -> None:
         )
         data["edgeStops"] = [{key: each[key] for key in ("edgeStyles", "bows")} for each in films]
     caption = _caption(graph, drawing.graph, f"Your graph {'AB'[SLOTS.index(slot)]}" * pair)
-    exporting = bool(stops) and sketch.screen.dialog == ("Share", slot)
     show_canvas(
         f"canvas-{slot}",
         {
@@ -175,7 +174,6 @@ def canvas(sketch: Sketch, slot: Slot, look: Look, pair: bool = False) -> None:
             "locked": not sketch.offers("drawing", "Drawing tools"),
             "caption": caption,
             "description": f"Drawing of the graph. {caption}",
-            "exporting": exporting,
         },
     )
     if look.key:
@@ -183,7 +181,7 @@ def canvas(sketch: Sketch, slot: Slot, look: Look, pair: bool = False) -> None:
 
 
 def stop_on_show(sketch: Sketch) -> int | None:
-    """Only the browser knows where its film is, and it tells while an export wants to know."""
+    """Only the browser knows where its film is, and it tells when Share is pressed."""
     stop: int | None = sketch.cache.recall("stop on show", None)
     return stop
 

@@ -17,7 +17,9 @@ from ui.work.state import Sketch
 
 
 def share(sketch: Sketch, look: Look, pair: bool) -> None:
-    sharing, presenting, exporting = st.tabs(["Link and file", "Projector", "Export the graph"])
+    # With a key, the open tab outlasts a run of the page, as when a film reports its stop.
+    titles = ["Link and file", "Projector", "Export the graph"]
+    sharing, presenting, exporting = st.tabs(titles, key="share tabs")
     with sharing:
         _link_and_file(sketch)
     with presenting:
