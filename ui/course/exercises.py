@@ -116,7 +116,7 @@ def one_edge(work: Scene, start: Scene) -> Feedback:
     return (
         _wrong(verdict)
         if verdict.separable
-        else Feedback(True, "Nodes 1 and 4 now have the same tree at every depth.")
+        else Feedback(True, "Nodes 1 and 4 now have the same tree with any number of layers.")
     )
 
 
@@ -125,12 +125,13 @@ def least_depth(work: Scene, start: Scene) -> Feedback:
     # The trees are the chosen network's: GCN's messages carry degrees, so its trees differ sooner.
     forest = Forest(work.graph, depth := work.view.depth, work.preview())
     least = forest.refinement.separation(*work.selection)
+    after = f"After {plural(depth, 'layer')}"
     if least == depth:
-        return Feedback(True, f"At depth {depth}, news of an end has reached only one of the two.")
+        return Feedback(True, f"{after}, news of an end has reached only one of the two.")
     text = (
-        f"At depth {depth} they still have the same tree."
+        f"{after} they still have the same tree."
         if least is None
-        else f"At depth {depth} they differ, but fewer layers are enough."
+        else f"{after} they differ, but fewer layers are enough."
     )
     return Feedback(False, text, _trees(forest, work.selection))
 
@@ -138,7 +139,8 @@ def least_depth(work: Scene, start: Scene) -> Feedback:
 @exercise()
 def nine_leaves(work: Scene, start: Scene) -> Feedback:
     tree = Tree(Forest(work.graph, 2), work.selection[0], 2)
-    text = f"The depth-2 tree of node {tree.node} has {plural(tree.num_leaves, 'leaf', 'leaves')}."
+    leaves = plural(tree.num_leaves, "leaf", "leaves")
+    text = f"With 2 layers, the tree of node {tree.node} has {leaves}."
     return Feedback(tree.num_leaves == 9, text, _trees(tree.forest, [tree.index]))
 
 
@@ -306,7 +308,7 @@ def lift_the_ceiling(work: Scene, start: Scene) -> Feedback:
     best = ceiling(prepare(graph, work.document.task), spec)["rmse"]
     if best < 1e-9:
         return Feedback(
-            True, "No ring node ties with a triangle node any more. Press Play to try for it."
+            True, "No ring node ties with a triangle node any more. Press Train to try for it."
         )
     text = f"The best RMSE is still {number(best)}: a ring node and a triangle node tie."
     colours = ClassColours(refine(graph, layer=spec, rounds=spec.depth))
