@@ -86,9 +86,9 @@ def stall_of(history: History, ceiling: Scores) -> Stall | None:
     if not history.finished or history.failure:
         return None
     guess, phase = baseline(problem, "train")[metric], problem.reported_phase
-    fitted = beats(problem, history.best_training_score, guess)
+    reached = history.best_training_score
     scores = history.best.metrics[phase][metric], baseline(problem, phase)[metric]
-    if fitted and (None in scores or beats(problem, *scores)):
+    if beats(problem, reached, guess) and (None in scores or beats(problem, *scores)):
         return None
     blank = task.level != "graph" and problem.graphs[0].featureless
     in_shape = task.from_structure and task.target != "links"  # the answers need no input
@@ -97,6 +97,7 @@ def stall_of(history: History, ceiling: Scores) -> Stall | None:
         # Where the baseline is itself flawless, there was nothing to learn.
         return Stall("ties", 0, helps) if limit_of(history, ceiling).kind == "ties" else None
     if in_shape or not blank:
+        fitted = beats(problem, reached, (guess + ceiling[metric]) / 2)
         return None if fitted else Stall("unfitted", 0, False)
     h = Inspector(problem, np.zeros(0, np.int64)).embed(history.best.restore())
     return Stall("same input", _explained(h, problem.graphs[0].neighbours.degrees), helps)

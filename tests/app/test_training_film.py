@@ -143,3 +143,8 @@ def test_splits_pictures_show_the_edges_values():
     graph = Graph.from_edges(nx.path_graph(6).edges).with_edge_values(weight=[11, 12, 13, 14, 15])
     html = Tab().show("splits", graph=graph).html
     assert [html.count(f">{weight}</text>") for weight in range(11, 16)] == [3] * 5
+
+
+def test_a_run_that_had_room_to_learn_does_not_blame_ties():
+    tab = trained(KARATE, 1, **{"recipe.rate": 0.0001, "task.name": "node clustering"})
+    assert "Ties are not the cause" in tab.html and "an identity" not in tab.html

@@ -165,12 +165,10 @@ def phases_picture(graph: Graph, parts: dict[str, Roles], current: str) -> Marku
             for index in range(graph.num_nodes)
         ]
         drawing = Drawing(graph, nodes, scale, accents[name])
-        box = Box(262 * column + 2, 42, 252, HEIGHT - 46)
+        box = Box(262 * column, 42, 256, HEIGHT - 46)
         count = len(part.predicted_edges) or len(asked)
         subtitle = f"{plural(len(part.messages), 'message edge')}, {count:,} predicted"
-        panels.append(
-            _panel(name, column, current, subtitle, draw_in_box(drawing, box, largest=10))
-        )
+        panels.append(_panel(name, column, current, subtitle, draw_in_box(drawing, box, largest=9)))
     return svg(780, HEIGHT, "The graph in training, validation and test", panels, role="group")
 
 

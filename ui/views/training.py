@@ -34,7 +34,7 @@ from ui.views.film import STEADY, keys
 from ui.views.labels import class_chip, class_swatches
 
 MOST_CLASSES = 8
-SCATTER_BOX = Box(520, 0, 260, 225)
+SCATTER_BOX = Box(0, 0, 256, 225)
 
 
 _LIMITS = {
@@ -104,7 +104,7 @@ def stall_card(history: History, stall: Stall | None, offers_cure: bool) -> Mark
     sentences = ["*No better than one answer for all.*"]
     if stall.cause == "unfitted":
         sentences.append(
-            "Ties are not the cause. Try more epochs, another learning rate or another network."
+            "Ties are not the cause. Try other input, more epochs, another learning rate or network."
         )
     elif stall.cause == "ties":
         sentences.append(
@@ -159,17 +159,19 @@ def curves_picture(
     texts = score_texts(metric, best, guess)
     levels = {f"ceiling {texts[0]}": best, f"training baseline {texts[1]}": guess}
     plots = [
-        plot(Box(0, 0, 248, 225), f"Loss ({loss}) by epoch", history.curves["loss"]),
+        plot(Box(272, 0, 248, 225), f"Loss ({loss}) by epoch", history.curves["loss"]),
         plot(
-            Box(260, 0, 248, 225),
+            Box(532, 0, 248, 225),
             METRIC_NAMES[metric] if usual else f"{METRIC_NAMES[metric]} at threshold 0.5",
             history.curves[metric],
             levels=levels,
             share=metric != "rmse",
         ),
     ]
-    said = f"Loss and {METRIC_WORDS[metric]} over {plural(history.latest.number, 'epoch')}"
-    return svg(780, 225, said, plots, embeddings, **STEADY)
+    said = (
+        f"Embeddings, loss and {METRIC_WORDS[metric]} over {plural(history.latest.number, 'epoch')}"
+    )
+    return svg(780, 225, said, embeddings, plots, **STEADY)
 
 
 def score_cards(history: History, shown: Epoch, threshold: float) -> Markup:

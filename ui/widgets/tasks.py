@@ -76,7 +76,7 @@ def task_menu(sketch: Sketch) -> Task:
     task = sketch.document.task
     menu("Predict", "task.name", TASK_NAMES, 195, f"{task.level} {task.target}")
     if task.level == "graph":
-        menu("Data", "task.dataset", DATASET_NAMES, 150, sketch.document.dataset)
+        menu("Data", "task.dataset", DATASET_NAMES, 135, sketch.document.dataset)
     return task
 
 
@@ -260,8 +260,8 @@ def head_controls(task: Task) -> None:
 
 def training_settings(sketch: Sketch, task: Task) -> tuple[ModelSpec, Recipe]:
     spec = sketch.settings.network.spec()
-    menu("Layers", "network.depth", range(MAX_DEPTH + 1), 70)
-    rate: dict[str, Any] = {"step": 0.005, "format": "%g", "width": 130}
+    menu("Layers", "network.depth", range(MAX_DEPTH + 1), 64)
+    rate: dict[str, Any] = {"step": 0.005, "format": "%g", "width": 95}
     setting_widget(st.number_input, "Learning rate", "recipe.rate", 0.0001, 1000.0, **rate)
     more_settings(lambda: _rare_settings(sketch, task, spec))
     return spec, sketch.settings.recipe.recipe()

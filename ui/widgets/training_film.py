@@ -80,7 +80,7 @@ def _film(
     places = [frame.points for frame in predictions.frames]
     stops = [
         Stop(
-            f"Epoch {epoch.number}" + ", the best" * (epoch.number == history.best.number),
+            f"Epoch {epoch.number}" + ", best" * (epoch.number == history.best.number),
             SECONDS / MOST_STOPS,
             {"epoch": epoch.number, "trained": True},
         )
