@@ -67,10 +67,3 @@ def test_an_edit_far_away_leaves_the_colours_alone_on_every_page(page):
     after = swatches(tab.send("connect", edge=["a", "c"]))
     assert [after[name] == before[name] for name in "abfghij"] == [False] * 2 + [True] * 5
     assert swatches(tab.go("trees")) == after
-
-
-def test_a_groups_button_takes_a_labels_colour_only_if_all_its_nodes_have_it():
-    path = replace(read_typed("1-2-3-4"), columns={"y": [*"abbb"]}, label_column="y")
-    tab = Tab().show("trees", {"trees.view": "ties", "colour_by": "label"}, graph=path)
-    letters = {names: letter for letter, names in re.findall(r">(.)</span> (\d, \d)<", tab.html)}
-    assert letters == {"1, 4": "·", "2, 3": "B"}

@@ -142,3 +142,8 @@ def test_labels_keep_their_swatches_as_others_come_and_go_and_paint_agrees(seed)
                 painted = edits.paint_labels(graph, ["1"], paint, palette.labels)
                 assert painted.columns["y"][0] == name
         before = after
+
+
+def test_nodes_that_are_drawn_as_one_are_grey_unless_they_look_alike():
+    colours = ClassColours(gnn.refine(read_typed("1-2-3")))
+    assert colours.shared(1, [0, 2]) == colours.at(1, 0) != GREY == colours.shared(1, [0, 1])

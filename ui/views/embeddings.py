@@ -13,7 +13,16 @@ from gnn_core.graph.columns import Floats, Indices
 from gnn_core.graph.indexing import group_indices
 from gnn_core.nn.gnn import Run
 from gnn_core.nn.spec import ModelSpec
-from gnn_core.words import digits_apart, listing, number, percent, plural, shorten, vector
+from gnn_core.words import (
+    digits_apart,
+    listing,
+    number,
+    percent,
+    plural,
+    short_names,
+    shorten,
+    vector,
+)
 from ui.views.charts import chart, plain_text
 from ui.views.classes import few_names, node_chip
 from ui.views.elements import answer
@@ -185,7 +194,7 @@ def _distinct(names: Sequence[str]) -> list[str]:
     """Short labels that still differ, because Plotly merges categories with one label."""
     seen: dict[str, int] = {}
     labels = []
-    for short in (shorten(name, 18) for name in names):
+    for short in map(short_names(names, 18).__getitem__, names):
         seen[short] = seen.get(short, -1) + 1
         labels.append(plain_text(short) + "\u200b" * seen[short])
     return labels
