@@ -18,7 +18,7 @@ from gnn_core.learning.links import likely_links
 from gnn_core.learning.metrics import Scores
 from gnn_core.learning.problem import Problem
 from gnn_core.nn.geometry import project
-from gnn_core.words import plural, shorten
+from gnn_core.words import plural, short_names
 from ui.views.labels import chance_text, class_swatches, shades
 from ui.views.plots import Point, scatter
 from ui.views.splits import NO_PHASE_SHAPE, PHASE_SHAPES
@@ -167,10 +167,11 @@ class Predictions:
         styles = self._marked_edges({index: {"colour": ALERT, "opacity": 1} for index in missed})
         suggested = {"colour": ACCENT, "strong": True, "opacity": 1, "dashes": True}
         styles += [(u, v, suggested) for u, v, _ in likely]
+        short = short_names((graph.names[n] for u, v, _ in likely for n in (u, v)), 12)
         chips = (
             el(
                 "span",
-                ("→" if graph.directed else "–").join(shorten(graph.names[n], 12) for n in (u, v)),
+                ("→" if graph.directed else "–").join(short[graph.names[n]] for n in (u, v)),
                 f" ({chance_text(chance)})",
                 class_="mapped",
                 data_light={"graph": [graph.names[u], graph.names[v]]},
