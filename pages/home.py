@@ -63,7 +63,7 @@ def footnote(question: Question, story: Story) -> Markup:
         unread_values(story.run.spec.rule, [question.graph]),
         f"The film shows {drawn} nodes; the maths uses them all." * (drawn < story.graph.num_nodes),
     ]
-    guesses = story.prediction and not network.model
+    guesses = story.prediction and not network.model and view.plays_to == "loss"
     browsing = not sketch.work.lesson and sketch.view.projector is None
     return legend(
         " ".join(filter(None, remarks)),
@@ -107,7 +107,7 @@ def whole_model(question: Question, look: Look) -> None:
         obstacle,
     )
     name = f"{sketch.work.id} {run.spec.name} {depth} {task.level}"
-    show("answer", flow(story, name), footnote(question, story), unseen)
+    show("answer", flow(story, name, view.plays_to == "loss"), footnote(question, story), unseen)
 
 
 with beside_canvas(sketch, "home", share=32) as looks:

@@ -102,7 +102,7 @@ def two_trees(nodes: list[int]) -> Look:
                 tree,
                 colours,
                 run.embeddings,
-                height=225,
+                height=290 if run.embeddings[-1].shape[1] == 1 else 225,
                 fold=fold,
                 opened=opened if side == bool(opened_side) else (),
                 marked=[pair[side] for pair in difference],

@@ -69,7 +69,7 @@ def written(
     """A number in a cell, with fewer digits or not at all where room is short."""
 
     def size(text: str) -> float:
-        return min(0.64 * height, (width - 3) / (0.5 * len(text)))
+        return min(0.64 * height, (width - 5) / (0.5 * len(text)))
 
     text = number(value)
     text = text if size(text) >= min(11, 0.6 * height) else number(value, 2)

@@ -33,6 +33,7 @@ MethodId = Annotated[str, one_of("method", lambda: [m.id for m in (*methods(), I
 
 class HomeView(Choices):
     view: Literal["flow", "matrices"] = "flow"
+    plays_to: Literal["tree", "loss"] = "loss"  # by itself; a first lesson stops sooner
     shuffles: Seed = 0  # how often the matrices' nodes have been put in another order
     aggregation: Index = 0  # the one whose matrices are shown, in a layer that has several
 

@@ -13,10 +13,10 @@ from ui.views.flow.story import Story
 LEAD = 0.97  # a caption tells of what is happening, so it comes as soon as that begins
 
 
-def flow(story: Story, name: str) -> Markup:
+def flow(story: Story, name: str, to_the_end: bool) -> Markup:
     """It plays again when its name changes."""
     stops = story.stops
-    last = len(stops) - 1
+    last = len(stops) - 1 if to_the_end else story.unrolled
     return film(
         name,
         stops,
