@@ -59,7 +59,7 @@ def edge_paths(
     """All the edges as one path, with loops and arrowheads. Each bows round nodes in its way."""
     bent = zip(ends_of(points, edges).tolist(), bows(points, edges, radius, bow), strict=True)
     head = directed * min(radius, 8)
-    strokes = "".join("".join(_path(*ends, each, radius, head)) for ends, each in bent)
+    strokes = "".join("".join(_path(a, b, each, radius, head)) for (a, b), each in bent)
     style = _stroke(EdgeStyle(), min(1.6, radius / 4), 0.4)
     return el("path", d=strokes, fill="none", **{**style, **attributes})
 

@@ -52,7 +52,8 @@ def _ring(radius: float) -> float:
 
 def _pie(x: float, y: float, radius: float, slices: Sequence[tuple[str, float]]) -> Markup:
     """Each slice is a dash of a circle's very thick outline, from the top."""
-    ring = {"fill": "none", "stroke_width": radius, "transform": f"rotate(-90 {x:.1f} {y:.1f})"}
+    turned = f"rotate(-90 {x:.1f} {y:.1f})"
+    ring: dict[str, Any] = {"fill": "none", "stroke_width": radius, "transform": turned}
     around = 3.1416 * radius  # not by pathLength, which slide programs do not know
     starts = accumulate((share for _, share in slices), initial=0.0)
     dashes = (
