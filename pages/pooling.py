@@ -46,15 +46,15 @@ pair = showing == "pair"
 
 def worked_example() -> None:
     with controls:
-        aggregator = menu("Pool with", "pooling.aggregator", AGGREGATORS, 88)
-        activation = menu("Then apply", "pooling.activation", ACTIVATIONS, 88)
+        aggregator = choice("With", "pooling.aggregator", AGGREGATORS)
+        activation = choice("Then apply", "pooling.activation", ACTIVATIONS)
         texts = [
             setting_widget(
                 st.text_input,
                 f"Values {side.upper()}, with | between clusters",
                 f"pooling.values_{side}",
                 max_chars=200,
-                width=260,
+                width=245,
             )
             for side in "ab"
         ]
@@ -155,7 +155,7 @@ def own_graphs() -> None:
         "answer",
         hierarchy_film(pooling, swatches[0], chosen),
         (el("p", warning, class_="warning") for warning in warnings),
-        None if run else details(hierarchy, swatches[0], max(pooling.epochs, default=None)),
+        details(hierarchy, swatches[0], max(pooling.epochs, default=None)),
         note(
             pooling.note,
             " Click a cluster to light up its nodes. A line weighs the edges between two.",

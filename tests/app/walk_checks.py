@@ -64,7 +64,7 @@ def h():
 
 def test_these_are_all_the_pages_with_a_network_menu():
     assert {name for name in PAGES if Page(name).menu("Network")} == {
-        "trees", "embeddings", "heads", "pooling", "training",
+        "home", "trees", "embeddings", "heads", "pooling", "training",
     }  # fmt: skip
 
 

@@ -57,7 +57,7 @@ SHOWN = {
     "home": ["With 3 layers", "groups"],
     "home-projector": ["have the same tree"],
     "trees": ["GraphSAGE max, with random weights from seed 7", "Transform", "σ: tanh"],
-    "trees-plain": ["Plain mean", "N(v) ∪ {v}"],
+    "trees-plain": ["Plain mean", ">∪</mo>"],
     "trees-trained": ["GAT, with your trained weights from epoch 12"],
     "aggregators-numbers": ["different multisets both give 6"],
     "wl": ["After round 1"],

@@ -56,10 +56,10 @@ class HeadDiagram:
 
         self.shown = self._shown_scores()
         self.outputs = self.shown[1:] if model.one_score else self.shown  # that the head computes
-        self.pitch = min(96.0, max(TALLEST / len(self.shown), 30))  # between two scores
+        self.pitch = min(150.0, max(TALLEST / len(self.shown), 30))  # between two scores
         width, stacked = prediction.inputs.shape[1], model.task.head in ("concat", "bilinear")
         self.size = min(width, MOST_ROWS // (1 + stacked))  # of a vector, as it is drawn
-        self.height = min(46.0, TALLEST / (self.size * (1 + stacked) + 1))  # of a cell
+        self.height = min(68.0, TALLEST / (self.size * (1 + stacked) + 1))  # of a cell
         if self.size < width:
             self.left_out.append(f"the first {self.size} of a vector’s {width:,} numbers")
 

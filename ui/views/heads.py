@@ -11,7 +11,7 @@ from gnn_core.learning.metrics import USUAL_THRESHOLD
 from gnn_core.learning.model import Model
 from gnn_core.learning.prediction import Prediction
 from gnn_core.learning.sight import Sight
-from gnn_core.words import number, plural, shorten
+from gnn_core.words import number, plural, short_names
 from ui.views.elements import answer
 from ui.views.formulas import formula
 from ui.views.head_diagram import HeadDiagram, quantities
@@ -40,7 +40,7 @@ def prediction_sentence(model: Model, prediction: Prediction, names: Sequence[st
     return answer(
         stressed(
             "For {subject}, the network predicts *{said}*. " + verdict,
-            subject=_SUBJECTS[model.task.level].format(*(shorten(name, 24) for name in names)),
+            subject=_SUBJECTS[model.task.level].format(*map(short_names(names, 24).get, names)),
             said=said,
             right=right,
             loss=number(prediction.loss or 0),

@@ -13,7 +13,7 @@ from gnn_core.graph import Graph
 from gnn_core.learning.clustering import Clustering
 from gnn_core.nn.parting import match
 from gnn_core.nn.pooling import Hierarchy, pool_rows
-from gnn_core.words import listing, number, plural, shorten, vector
+from gnn_core.words import listing, number, plural, short_names, vector
 from ui.views.classes import few_names
 from ui.views.elements import answer, setting
 from ui.views.parting import written
@@ -110,7 +110,7 @@ def stage_numbers(graph: Graph, hierarchy: Hierarchy, swatches: Swatches, level:
     inputs = (
         [chip(s) for s in swatches[level - 1]]
         if level
-        else [shorten(n, 10) for n in graph.names[:40]]
+        else [*short_names(graph.names[:40], 10).values()]
     )
     losses = [
         ["link loss ‖A − SSᵀ‖", number(stage.link_loss)],

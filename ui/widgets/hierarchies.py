@@ -122,11 +122,8 @@ def learned(sketch: Sketch, graphs: Sequence[Graph]) -> Pooling:
     epochs = {each.number: hierarchy_of(graphs, each) for each in snapshots}
     others = (hierarchy_of(graphs, snapshots[-1], which) for which in range(1, len(graphs)))
     hierarchies = [epochs[snapshots[-1].number], *others]
-    if run.finished:
-        sketch.cache.forget("learned")
-        sketch.cache.remember(
-            "learned", sketch.graph.fingerprint, lambda: hierarchies[0], lasting=True
-        )
+    sketch.cache.forget("learned")
+    sketch.cache.remember("learned", sketch.graph.fingerprint, lambda: hierarchies[0], lasting=True)
     steps = ["SᵀZ"] * len(counts) + ["GNN, sum"]
     return Pooling(hierarchies, steps, note, epochs, graphs, training=None if run.finished else run)
 
