@@ -45,7 +45,7 @@ def worked_example(graph: str, names: list[str], _start: Callable[[], Comparison
 
 def is_example() -> bool:
     """Training's example counts too, for it follows a user who has trained on it."""
-    graphs = {example_for(page).fingerprint for page in ("compare", "training")}
+    graphs = {example_for(page).graph.fingerprint for page in ("compare", "training")}
     settings, seeds = sketch.settings, sketch.view.compare.seeds
     usual = (settings, seeds) == (Settings(), CompareView().seeds)
     return usual and sketch.graph.fingerprint in graphs and not sketch.document.collection

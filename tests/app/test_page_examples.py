@@ -15,12 +15,18 @@ def title_on(tab, page):
 def test_looking_around_shows_each_example_and_makes_nothing():
     tab = Tab(on_examples=True).send("select", node="2").choose({"depth": 3})
     for page in PAGES:
-        assert tab.go(page).sketch.graph is example_for(page)
+        assert tab.go(page).sketch.graph is example_for(page).graph
         assert tab.answers or page == "course"
     assert (tab.sketch.view.depth, tab.sketch.view.selected[0]) == (3, "2")
     assert not tab.shelf.works and not tab.sketch.work.past
     assert title_on(tab.reload(), "trees") == "Five nodes"
     assert title_on(tab.reload(), "training") == "Karate club"
+
+
+@pytest.mark.parametrize("comparing", ["nodes", "graphs"])
+def test_the_example_for_aggregators_sets_them_apart(comparing):
+    tab = Tab(on_examples=True).go("aggregators").choose({"aggregators.comparing": comparing})
+    assert tab.answers[0].startswith(f"Sum can tell these {comparing} apart; mean and max cannot")
 
 
 @pytest.mark.parametrize(
@@ -41,7 +47,7 @@ def test_a_graph_that_the_user_has_worked_on_follows_them(act):
 
 
 def test_a_choice_is_kept_while_the_examples_change():
-    tab = Tab(on_examples=True).go("trees").choose({"network.layer": "gat"})
+    tab = Tab(on_examples=True).go("aggregators").choose({"network.layer": "gat"})
     (label,) = (work["label"] for work in tab.shelf.works.values())
     assert title_on(tab.reload(), "training") == "Karate club"
     assert tab.sketch.settings.network.layer == "gat"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from gnn_core import saving
-from gnn_core.experiment import Experiment, TrainedRun
+from gnn_core.experiment import SLOTS, Experiment, TrainedRun
 from gnn_core.graph import Graph
 from gnn_core.words import plural, shorten
 from ui.contents import PAGES
@@ -54,7 +54,7 @@ def pack(work: Work, training: bool = False) -> Packed:
     for name in saving.SAVED_FIELDS:
         key = _key(work, name, training)
         fields[name] = work.cache.remember(name + " packed", key, partial(_field, saved, name))
-    looking = (*_LOOKING, "graph") if work.on_examples else _LOOKING
+    looking = (*_LOOKING, *SLOTS) if work.on_examples else _LOOKING
     made = [f.digest for n, f in fields.items() if n not in looking or work.origin == "answer"]
     label = Label(
         origin=work.origin,

@@ -55,8 +55,9 @@ class Work:
         answering = self.origin == "answer" and bool(changes.keys() - {"page", "projector"})
         self.changed |= answering or self.scene.document is not before.document
         if self.on_examples and "page" in changes:
-            graph = example_for(self.scene.view.page)
-            self.scene = Scene(replace(self.scene.document, graph=graph), self.scene.view)
+            view, example = self.scene.view, example_for(self.scene.view.page)
+            document = replace(self.scene.document, graph=example.graph, other=example.other)
+            self.scene = Scene(document, view)
 
     def commit(self, **changes: Any) -> None:
         """Change the document in one step that can be undone."""
