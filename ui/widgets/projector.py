@@ -16,7 +16,7 @@ html:root { font-size: max(17px, 3px + min(1.098vw, 1.953vh)); }
 [data-testid="stMainBlockContainer"] { padding: 0.6rem 1.2rem 0; max-width: none; }
 .view .picture:not(.matrices) text { font-size-adjust: 0.54; } /* a ninth larger */
 .st-key-beside .st-key-lesson { margin-top: 0; }
-.view .note:not(.legend), .sketch .hint { display: none; }
+.view .note:not(.legend) { display: none; }
 </style>"""
 
 
