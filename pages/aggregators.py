@@ -119,7 +119,7 @@ def two_nodes_or_graphs(pair: bool) -> dict[Slot, Look]:
             {how: bool(verdict.separable) for how, verdict in verdicts.items()},
             readout_remark(subject),
         ),
-        (reason_card(verdict, swatch, pictured=not pair) for verdict in verdicts.values()),
+        (reason_card(verdict, swatch) for verdict in verdicts.values()),
         trained_card(graphs, subject),
         note(SHORTHAND),
     )

@@ -41,15 +41,13 @@ def verdict_card(
     return el("div", words, picture, more, class_="card verdict", data_verdict=name, **attributes)
 
 
-def reason_card(
-    verdict: Verdict, swatch: Callable[[int], Swatch], more: Any = None, pictured: bool = True
-) -> Markup:
+def reason_card(verdict: Verdict, swatch: Callable[[int], Swatch], more: Any = None) -> Markup:
     """`swatch` gives the canvas's own colours and letters."""
     return verdict_card(
         verdict.refinement.rule.name,
         verdict_outcome(verdict),
         explain(verdict, lambda index: swatch(index).letter),
-        focus_picture(verdict, swatch) if pictured else None,
+        focus_picture(verdict, swatch),
         more,
         data_light=_focus_nodes(verdict),
     )
