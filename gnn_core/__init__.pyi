@@ -17,6 +17,7 @@ from .learning.ceiling import baseline, ceiling
 from .learning.clustering import diffpool
 from .learning.datasets import dataset
 from .learning.evaluation import Diverged, Epoch
+from .learning.explanation import Explanation, explain
 from .learning.history import best_epoch
 from .learning.link_splits import EdgeSplit, split_edges
 from .learning.model import Model
@@ -37,6 +38,7 @@ __all__ = [
     "Diverged",
     "EdgeSplit",
     "Epoch",
+    "Explanation",
     "Graph",
     "Hierarchy",
     "InputError",
@@ -67,6 +69,7 @@ __all__ = [
     "diffpool",
     "embed",
     "experiment",
+    "explain",
     "find_pair",
     "formats",
     "from_pyg",

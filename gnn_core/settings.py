@@ -19,7 +19,7 @@ from gnn_core.learning.task import TARGETS, Kind, SplitKind, Task
 from gnn_core.learning.training import Recipe
 from gnn_core.nn.heads import EdgeHead
 from gnn_core.nn.layers import LAYERS, all_options, layer_class
-from gnn_core.nn.spec import ActivationKind, Aggregator, LayerAggregator, ModelSpec
+from gnn_core.nn.spec import EXTRAS, ActivationKind, Aggregator, LayerAggregator, ModelSpec
 
 MAX_DEPTH = 6
 MAX_WIDTH = 64
@@ -95,14 +95,16 @@ class NetworkSettings(Choices):
     activation: ActivationKind = "relu"
     depth: Depth = 2
     width: Width = 16
+    skip: bool = False
+    norm: bool = False
+    virtual_node: bool = False
 
     def spec(self, default_layer: str = "gin") -> ModelSpec:
         layer = self.layer or default_layer
         chosen = self.aggregators.get(layer, "sum")
         aggregator = chosen if chosen in layer_class(layer).aggregators else None
-        return ModelSpec(
-            layer, self.depth, self.width, aggregator, self.activation, options=self.options
-        )
+        shape = layer, self.depth, self.width, aggregator, self.activation
+        return ModelSpec(*shape, options=self.options, **{name: self.at(name) for name in EXTRAS})
 
 
 class TaskSettings(ClusterChoices):
@@ -165,6 +167,7 @@ class Settings(Choices):
             "network.aggregators": {**self.network.aggregators, spec.id: spec.aggregation},
             "network.options": {**self.network.options, **dict(spec.options)},
             **{f"network.{name}": getattr(spec, name) for name in ("activation", "depth", "width")},
+            **{f"network.{name}": getattr(spec, name) for name in EXTRAS},
             "task.name": f"{task.level} {task.target}",
             **{f"task.{name}": getattr(task, name) for name in ("split", "head", "readout")},
             "task.stratified": self.task.stratified if task.from_structure else task.stratified,

@@ -49,9 +49,13 @@ def first_difference(refinement: Refinement, subject: Subject) -> int | None:
 
 
 def focus_on(refinement: Refinement, subject: Subject) -> Focus | None:
-    """None where a graph is empty, or the refinement was cut short before it could tell."""
+    """None where a graph is empty, the refinement was cut short, or a virtual node decides."""
     if not refinement.union.sizes.all():
         return None
+    if refinement.rule.virtual_node:
+        without = refine_union(refinement.rule._replace(virtual_node=False), refinement.union)
+        same = first_difference(without, subject) == first_difference(refinement, subject)
+        return focus_on(without, subject) if same else None
     if (round := first_difference(refinement, subject)) is not None:
         nodes = _telling_pair(refinement, subject, round) if isinstance(subject, str) else subject
         return Focus(

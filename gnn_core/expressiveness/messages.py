@@ -15,6 +15,8 @@ from gnn_core.nn.spec import Rule
 def edges_used(rule: Rule, union: DisjointUnion) -> Neighbours:
     """With the rule's self-loops, and only the edge values that it reads."""
     neighbours = union.neighbours
+    if not rule.hears:
+        return Neighbours(neighbours.senders[:0], neighbours.receivers[:0], neighbours.num_nodes)
     if neighbours.values is not None:
         values, kinds = neighbours.values.as_read(rule.reads).distinct()
         neighbours = replace(neighbours, kinds=kinds[neighbours.kinds], values=values)

@@ -72,8 +72,8 @@ ISOMORPHISM = Method("isomorphism")  # for the atlas, in which no two graphs are
 
 
 def network_kinds() -> list[str]:
-    """Any network with each aggregator, and then the layers that can be trained."""
-    return [*AGGREGATORS, *layers_with_weights()]
+    """Any network with each aggregator, and then the message-passing layers that learn."""
+    return [*AGGREGATORS, *(layer for layer in layers_with_weights() if layer_class(layer).hears)]
 
 
 def methods(kinds: Iterable[str] | None = None) -> list[Method]:

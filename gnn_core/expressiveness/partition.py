@@ -39,10 +39,10 @@ class Partition:
         self._counts = [int(np.count_nonzero(self._sizes))]  # of colours, after each round
         self._changed = self._everyone = np.arange(len(colours))
 
-    def nodes_that_can_split(self) -> tuple[Indices, Indices, Indices]:
+    def nodes_that_can_split(self, everyone: bool = False) -> tuple[Indices, Indices, Indices]:
         """Those nodes, their degrees, and their neighbours, one list after another."""
         size, neighbours, nodes = len(self.colours), self._neighbours, self._everyone
-        if 4 * len(self._changed) <= size:  # few changed, and only their messages are new
+        if 4 * len(self._changed) <= size and not everyone:  # only a few messages are new
             nodes = self._receivers_of(self._changed)
         if 4 * self._counts[-1] > size:  # a class of one cannot split, and now there are many
             nodes = nodes[self._sizes[self.colours[nodes]] > 1]

@@ -44,7 +44,9 @@ def explain(verdict: Verdict, letter_of: Callable[[int], str] | None = None) -> 
     name, focus = verdict.refinement.rule.name, verdict.focus
     if verdict.refinement.rule.basis == "trials":
         return _after_trials(verdict)
-    if focus is None:
+    if not verdict.refinement.rule.hears and verdict.separable is False:
+        detail = "it ignores the edges, and the inputs alone give it nothing to go on."
+    elif focus is None:
         detail = _without_focus(verdict)
     elif isinstance(verdict.subject, str):
         detail = _about_graphs(verdict, verdict.subject, _Words(focus, letter_of))
@@ -105,6 +107,10 @@ def _without_focus(verdict: Verdict) -> str:
     sizes = verdict.refinement.union.sizes
     if not sizes.all():
         return "one graph is empty." if sizes.any() else "both graphs are empty."
+    if verdict.refinement.rule.virtual_node:
+        return (
+            "the graphs have other proportions of nodes, so their virtual nodes hear other means."
+        )
     if verdict.separable is None:
         return f"the two tie in each of the first {len(verdict.refinement) - 1:,} layers."
     return "their trees differ, but every layer gives the readout the same total."

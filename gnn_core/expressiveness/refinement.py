@@ -46,12 +46,10 @@ def refine_union(rule: Rule, union: DisjointUnion, rounds: int | None = None) ->
 
     for _ in count() if rounds is None else range(rounds):
         # A node's signature is its own colour, and what the aggregator sees of its neighbours'.
-        nodes, degrees, senders = partition.nodes_that_can_split()
-        own_colours, seen = (
-            partition.colours[nodes],
-            received(rule, neighbours, nodes, sent[senders]),
-        )
-        signatures = group_multisets(own_colours, degrees, seen, rule.aggregator)
+        nodes, degrees, senders = partition.nodes_that_can_split(everyone=rule.virtual_node)
+        own = union.with_graph_mean(partition.colours) if rule.virtual_node else partition.colours
+        seen = received(rule, neighbours, nodes, sent[senders])
+        signatures = group_multisets(own[nodes], degrees, seen, rule.aggregator)
         # Nodes keep sharing a colour only if they share a signature.
         if not partition.split(nodes, signatures):
             break

@@ -96,6 +96,11 @@ class DisjointUnion:
         """An integer for each graph, equal where this readout makes the same of their colours."""
         return group_multisets(np.zeros_like(self.sizes), self.sizes, colours, readout).labels
 
+    def with_graph_mean(self, colours: Indices) -> Indices:
+        """One number for each pair (colour, what a virtual node makes of its graph's colours)."""
+        pairs = colours * len(self.sizes) + self.read_out(colours, "mean")[self.graph_index]
+        return np.unique(pairs, return_inverse=True)[1]
+
     def read_out_inputs(self, readout: Aggregator) -> Indices:
         """The same for a network without layers, whose readout gets the inputs as they are."""
         rule, graphs = Rule(readout, own_weight=0), np.arange(len(self.sizes))

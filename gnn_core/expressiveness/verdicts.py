@@ -186,7 +186,8 @@ def _trees(refinement: Refinement) -> Refinement:
 
 def _can_be_worked_out(rule: Rule, subject: Subject) -> bool:
     """Without weights there is only one network. A max over its sums has no last layer to check."""
-    is_fixed = rule.linear and rule.spec is not None and not rule.spec.kind.has_weights
+    spec = rule.spec
+    is_fixed = rule.linear and spec is not None and not (spec.kind.has_weights or spec.extras)
     return is_fixed and (subject != "max" or rule.aggregator == "max")
 
 

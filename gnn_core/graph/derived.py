@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gnn_core.errors import InputError, check_choice
-from gnn_core.graph.columns import Column, make_column
+from gnn_core.graph.columns import Column, Floats, make_column
 from gnn_core.graph.cycles import LONGEST_CYCLE, TooLarge, cycle_counts
 from gnn_core.graph.neighbours import Neighbours
+from gnn_core.graph.positional import laplacian_eigenvectors, random_numbers, return_chances
 
 
 class DerivedInput(NamedTuple):
@@ -22,15 +23,45 @@ class DerivedInput(NamedTuple):
     usual_size: int
     # From the neighbours, whether the graph is directed, and the size.
     columns: Callable[[Neighbours, bool, int], Mapping[str, Column]]
+    breaks_symmetry: bool = False  # it can give symmetric nodes different values
 
 
 def _cycles(neighbours: Neighbours, directed: bool, longest: int) -> dict[str, Column]:
     return {f"{length}-cycles": n for length, n in cycle_counts(neighbours, directed, longest)}
 
 
+def _numbered(name: str, values: Floats) -> dict[str, Column]:
+    return {f"{name} {index}": column for index, column in enumerate(values.T, start=1)}
+
+
 DERIVED_INPUTS = {
     "cycles": DerivedInput(
         "Cycle counts", "Longest cycle to count", range(3, LONGEST_CYCLE + 1), 6, _cycles
+    ),
+    "random_walk": DerivedInput(
+        "Random walks",
+        "Longest walk",
+        range(1, 17),
+        8,
+        lambda neighbours, _, size: _numbered("back after", return_chances(neighbours, size)),
+    ),
+    "laplacian": DerivedInput(
+        "Laplacian eigenvectors",
+        "Number of eigenvectors",
+        range(1, 17),
+        4,
+        lambda neighbours, _, size: _numbered(
+            "eigenvector", laplacian_eigenvectors(neighbours, size)
+        ),
+        breaks_symmetry=True,
+    ),
+    "random": DerivedInput(
+        "Random numbers",
+        "Number of random numbers",
+        range(1, 17),
+        2,
+        lambda neighbours, _, size: _numbered("random", random_numbers(neighbours.num_nodes, size)),
+        breaks_symmetry=True,
     ),
 }
 

@@ -125,6 +125,15 @@ class Encoding:
             for part in ([name] if categories is None else categories)
         ]
 
+    @property
+    def labels(self) -> list[str]:
+        """The same in full, as in "element = N", so that no two are alike."""
+        return [
+            name if categories is None else f"{name} = {part or '(empty)'}"
+            for name, categories in self.categories.items()
+            for part in categories or [""] * (categories is None)
+        ]
+
     def encode(self, graphs: Sequence[Graph]) -> Floats:
         """[nodes, dimensions]. A category that the encoding has not seen gives zeros."""
         nodes, width = sum(graph.num_nodes for graph in graphs), len(self.dimensions)

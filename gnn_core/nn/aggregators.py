@@ -31,12 +31,12 @@ def aggregate(h: Tensor, edges: Edges, aggregator: LayerAggregator) -> Tensor:
 @one_step(lambda sent, edges, how, output: Aggregation(PerMessage(sent), edges, how, output))
 def aggregate_messages(sent: Tensor, edges: Edges, how: LayerAggregator) -> Tensor:
     """The same where each edge carries a vector of its own: [messages, d] → [nodes, d]."""
-    return pool(sent, edges.receivers, edges.num_nodes, how)
+    return pool(edges.through_gates(sent), edges.receivers, edges.num_nodes, how)
 
 
 def messages(h: Tensor, edges: Edges) -> Tensor:
     """What travels along each edge: [nodes, d] → [messages, d]."""
-    sent = edges.at_senders(h)
+    sent = edges.through_gates(edges.at_senders(h))
     return sent if edges.weights is None else sent * edges.weights.to(h.dtype).unsqueeze(1)
 
 

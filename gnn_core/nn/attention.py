@@ -3,13 +3,15 @@
 `one_step` changes no result. It notes each call, so that the pages can show the working.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
+import torch
 from torch import Tensor
 from torch.nn import functional
 
 from gnn_core.nn.edges import Edges
-from gnn_core.nn.trace import MessageStep, PerMessage, Sent, Shared, one_step
+from gnn_core.nn.trace import MessageStep, PerMessage, Sent, Shared, Step, one_step
 
 SLOPE = 0.2  # LeakyReLU multiplies a negative score by this
 
@@ -53,3 +55,25 @@ def _softmax_step(scores: Tensor, edges: Edges, output: Tensor) -> MessageStep:
 def softmax(scores: Tensor, edges: Edges) -> Tensor:
     """exp(score) / Σ exp(score), over the messages that reach each node."""
     return edges.softmax(scores)
+
+
+@one_step(lambda z, head, output: Step("head", "One head’s part", ("part of", z), output))
+def _part(z: Tensor, head: slice) -> Tensor:
+    return z[:, head]
+
+
+def each_head(z: Tensor, width: int) -> Iterator[tuple[slice, Tensor]]:
+    """Each head's columns, and those columns of z. A single head has them all."""
+    starts = range(0, z.shape[1], width)
+    for start in starts:
+        head = slice(start, start + width)
+        yield head, z if len(starts) == 1 else _part(z, head)
+
+
+@one_step(lambda sums, output: Step("heads", "Mean of the heads", ("mean", *sums), output))
+def _mean(sums: list[Tensor]) -> Tensor:
+    return torch.stack(sums).mean(dim=0)
+
+
+def mean_of_heads(sums: list[Tensor]) -> Tensor:
+    return sums[0] if len(sums) == 1 else _mean(sums)

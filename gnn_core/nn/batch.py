@@ -44,16 +44,17 @@ class Batch:
         return cls(
             graphs,
             Sparse.of(x) if sparse else x,
-            _edges_of(graphs, encoding.edges),
+            _edges_of(graphs, encoding.edges, sizes),
             sizes,
             torch.repeat_interleave(sizes),
             any(graph.directed for graph in graphs),
         )
 
 
-def _edges_of(graphs: Sequence[Graph], encoding: EdgeEncoding) -> Edges:
+def _edges_of(graphs: Sequence[Graph], encoding: EdgeEncoding, sizes: Tensor) -> Edges:
     return Edges(
         Neighbours.side_by_side([graph.neighbours for graph in graphs]),
         torch.from_numpy(message_edges(graphs)),
         values=EdgeValues(encoding.encode(graphs), graphs) if encoding.width else None,
+        sizes=sizes,
     )

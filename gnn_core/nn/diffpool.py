@@ -76,7 +76,9 @@ def _complete(graphs: int, size: int) -> Neighbours:
 
 def coarse_edges(adjacency: Tensor) -> Edges:
     """Every cluster is linked to every other, and to itself, with the weight that A' gives."""
-    return Edges(_complete(*adjacency.shape[:2]), weights=adjacency.transpose(1, 2).flatten())
+    graphs, size = adjacency.shape[:2]
+    weights, sizes = adjacency.transpose(1, 2).flatten(), torch.full((graphs,), size)
+    return Edges(_complete(graphs, size), weights=weights, sizes=sizes)
 
 
 class DiffPool(nn.Module):

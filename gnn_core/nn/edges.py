@@ -45,8 +45,10 @@ class Edges:
         pattern: Pattern | None = None,
         values: EdgeValues | None = None,
         title: str = "",  # for the working, where these are only some of the edges
+        sizes: Tensor | None = None,  # of the graphs that stand side by side, if several do
+        gates: Tensor | None = None,  # see `through_gates`
     ) -> None:
-        self.values, self.title = values, title
+        self.values, self.title, self._sizes, self.gates = values, title, sizes, gates
         self.neighbours, self.ids, self.weights = neighbours, ids, weights
         self.weight_symbol, self.weight_parts = weight_symbol, weight_parts or {}
         self.num_nodes = size = neighbours.num_nodes
@@ -58,9 +60,15 @@ class Edges:
         self.receivers, self.senders = self._pattern.rows, self._pattern.columns
         self._matrices: dict[torch.dtype, Tensor | Sparse] = {}
 
+    @property
+    def sizes(self) -> Tensor:
+        """[graphs]: how many nodes each has."""
+        return torch.tensor([self.num_nodes]) if self._sizes is None else self._sizes
+
     def weighted(self, weights: Tensor, symbol: str = "w_{vu}", **parts: Tensor) -> Edges:
         """For the working, `symbol` names the weights, and `parts` are what they were made from."""
-        return Edges(self.neighbours, self.ids, weights, symbol, parts, self._pattern, self.values)
+        same = self.neighbours, self.ids
+        return Edges(*same, weights, symbol, parts, self._pattern, self.values, gates=self.gates)
 
     @cached_property
     def with_weights(self) -> Edges:
@@ -80,7 +88,8 @@ class Edges:
         for code, name in enumerate(self.values.table.encoding.types):
             kept, every = types == code, self.neighbours
             some = Neighbours(every.senders[kept], every.receivers[kept], self.num_nodes)
-            parts.append(Edges(some, self.ids[torch.from_numpy(kept)], title=name or "no type"))
+            ids = self.ids[torch.from_numpy(kept)]
+            parts.append(Edges(some, ids, title=name or "no type", gates=self.gates))
         return parts
 
     @cached_property
@@ -114,7 +123,7 @@ class Edges:
             return values.new_full(kept.shape, fill).masked_scatter(kept, values)
 
         ids, weights = extended(self.ids, ADDED), extended(self.weights, 1)
-        return Edges(looped, ids, weights, values=self.values)
+        return Edges(looped, ids, weights, values=self.values, gates=self.gates)
 
     @cached_property
     def averaged(self) -> Edges:
@@ -147,6 +156,13 @@ class Edges:
         """[nodes]: the weights that arrive at each, added up."""
         return self.total(self.strengths)
 
+    def through_gates(self, sent: Tensor) -> Tensor:
+        """[messages, …], unchanged unless an explanation is fading each edge by its gate."""
+        if self.gates is None:
+            return sent
+        gates = torch.cat([self.gates, self.gates.new_ones(1)])[self.ids]  # the last, for ADDED
+        return sent * gates.view(-1, *[1] * (sent.ndim - 1))
+
     def reaching(self, node: int) -> slice:
         """Where this node's messages are among all."""
         return slice(*self.neighbours.starts[node : node + 2].tolist())
@@ -177,6 +193,6 @@ class Edges:
     def matrix(self, dtype: torch.dtype) -> Tensor | Sparse:
         """A, with A[v, u] the weight from u to v, so that A @ h adds up each node's messages."""
         if dtype not in self._matrices:
-            matrix = Sparse(self._pattern, self.strengths.to(dtype))
+            matrix = Sparse(self._pattern, self.through_gates(self.strengths).to(dtype))
             self._matrices[dtype] = matrix if self.num_nodes > DENSE_UP_TO else as_dense(matrix)
         return self._matrices[dtype]

@@ -68,13 +68,13 @@ class Rounded:
 
 def rounded_embeddings(run: Run, depth: int) -> Rounded:
     """Without weights there is no bias, so whole vectors can cancel and leave only crumbs."""
-    if depth and run.spec.kind.has_weights:
+    if depth and (run.spec.kind.has_weights or run.spec.norm):
         return Rounded.mixed(run.embeddings[depth])
     h = Rounded.of(run.embeddings[0])
     edges = run.edges.with_weights
     sizes, signed = edges.weighted(edges.strengths.abs()), edges.strengths.lt(0).any()
     for layer in run.network.layers[:depth]:
-        slack, h = h.slack, h.through(partial(layer, edges=run.edges))
+        slack, h = h.slack, h.through(partial(layer.with_extras, edges=run.edges))
         if run.spec.aggregation == "std":  # doubts cancel in it, yet it moves as far as a message
             h = h.widened(aggregate(torch.tensor(slack), sizes.with_loops, "max").numpy())
         elif signed:  # a negative weight would let the doubts cancel along with the values

@@ -79,7 +79,7 @@ def _layers(network: GNN, graph: Graph, encoding: Encoding) -> Iterator[Floats]:
     h = as_dense(batch.x)
     yield h.numpy()
     for layer in network.layers:
-        h = layer(h, batch.edges)
+        h = layer.with_extras(h, batch.edges)
         yield h.numpy()
 
 

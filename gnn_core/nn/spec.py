@@ -23,6 +23,8 @@ LAYER_AGGREGATORS: tuple[LayerAggregator, ...] = get_args(LayerAggregator)
 BOUNDED_BY: dict[LayerAggregator, Aggregator] = {"min": "max", "std": "mean"}
 ACTIVATIONS: dict[ActivationKind, str] = {"relu": "ReLU", "tanh": "tanh", "none": "none"}
 
+EXTRAS = {"skip": "skips", "norm": "norm", "virtual_node": "virtual node"}
+
 TRIAL_SEEDS, TRIAL_DEPTH = 3, 6  # the real networks that stand in for a rule, or check one
 
 
@@ -38,6 +40,8 @@ class Rule(NamedTuple):
     reads: Reads = "nothing"  # of the edges' values
     tight: bool = False  # it is proved that some weights separate all that the rule does
     basis: Literal["proof", "declared", "trials"] = "proof"  # of its ties, in a user's own layer
+    hears: bool = True  # False if it ignores the edges
+    virtual_node: bool = False  # every node also gets the mean of its graph
     spec: ModelSpec | None = None  # whose rule it is; None for any network with the aggregator
 
     @classmethod
@@ -63,7 +67,19 @@ class Rule(NamedTuple):
     def trees(self) -> Rule:
         """The rule that loses nothing: it ties only nodes whose computation trees are equal."""
         reads = "all" if self.reads == "scores" else self.reads
-        return Rule("sum", self.self_loops, self.sends_degree or self.normalised, reads=reads)
+        rule = Rule("sum", self.self_loops, self.sends_degree or self.normalised, reads=reads)
+        return rule._replace(hears=self.hears, virtual_node=self.virtual_node)
+
+    def with_extras(self, spec: ModelSpec) -> Rule:
+        """The rule of a layer together with what the network has around it. It is a bound."""
+        rule = self._replace(spec=spec, hears=spec.kind.hears, tight=self.tight and not spec.extras)
+        if spec.skip:  # a node's old vector comes through, however the layer mixed it in
+            rule = rule._replace(own_weight=None)
+        if spec.virtual_node:
+            sends_degree = self.sends_degree or self.normalised
+            rule = rule._replace(linear=False, normalised=False, own_weight=None)
+            rule = rule._replace(sends_degree=sends_degree, virtual_node=True)
+        return rule
 
     @property
     def on_valued_edges(self) -> Rule:
@@ -100,6 +116,9 @@ class ModelSpec:
     activation: ActivationKind
     batch_norm: bool | None  # None: only when it is trained, if the layer has it
     last_activation: bool  # False leaves σ off the last layer
+    skip: bool  # these three go around every layer; see `extras.py`
+    norm: bool
+    virtual_node: bool
     options: tuple[tuple[str, Any], ...]
 
     def __init__(
@@ -112,6 +131,9 @@ class ModelSpec:
         *,
         batch_norm: bool | None = None,
         last_activation: bool = True,
+        skip: bool = False,
+        norm: bool = False,
+        virtual_node: bool = False,
         options: Mapping[str, Any] | Iterable[tuple[str, Any]] = (),
         **more_options: Any,
     ) -> None:
@@ -138,6 +160,9 @@ class ModelSpec:
             activation=activation,
             batch_norm=batch_norm,
             last_activation=last_activation,
+            skip=bool(skip),
+            norm=bool(norm),
+            virtual_node=bool(virtual_node),
             options=tuple(
                 (name, option.checked(name, given.get(name, option.default)))
                 for name, option in kind.options.items()
@@ -165,11 +190,15 @@ class ModelSpec:
 
     @property
     def name(self) -> str:
-        return self.kind.full_name(self)
+        return self.kind.full_name(self) + "".join(f" + {EXTRAS[each]}" for each in self.extras)
+
+    @property
+    def extras(self) -> list[str]:
+        return [each for each in EXTRAS if getattr(self, each)]
 
     @property
     def rule(self) -> Rule:
-        return self.kind.refinement(self)._replace(spec=self)
+        return self.kind.refinement(self).with_extras(self)
 
     @property
     def is_nonlinear(self) -> bool:

@@ -255,7 +255,7 @@ class _Recorder(TorchFunctionMode):
             copies = tuple(map(self._copied, step.expression))
             self._per_message[step.output] = output = step.output.clone()
             self.steps.append(step._replace(expression=copies, output=output))
-        elif any(each in self._copies for each in step.inputs):
+        elif not step.inputs or any(each in self._copies for each in step.inputs):
             parts = (self._read(p) if isinstance(p, Tensor) else p for p in step.expression)
             self._append(step._replace(expression=tuple(parts)))
 

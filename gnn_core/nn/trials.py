@@ -46,7 +46,7 @@ def trial_colours(
                 yield as_dense(batch.x), batch.edges
             else:
                 x = torch.eye(len(kinds), dtype=torch.float64)[colours[nodes]]
-                yield x, Edges(neighbours.take(nodes))
+                yield x, Edges(neighbours.take(nodes), sizes=torch.from_numpy(sizes[some]))
 
     layers: list[list[Floats]] = [[] for _ in range(depth)]
     for x, edges in inputs():

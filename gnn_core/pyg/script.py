@@ -15,6 +15,7 @@ from gnn_core.learning.rounding import ROUNDING
 from gnn_core.learning.training import Recipe
 from gnn_core.nn.batch import Batch
 from gnn_core.nn.blocks import Source
+from gnn_core.nn.layers.base import Layer
 from gnn_core.nn.sparse import as_dense
 
 
@@ -28,7 +29,7 @@ def pyg_script(
     """The data goes in as one JSON string, so nothing that a user typed can become code."""
     if not has_script(model):
         raise InputError("The script covers flat readouts, and layers that PyG has too.")
-    layers = [layer.to_pyg() or [] for layer in model.gnn.layers]
+    layers = [*map(_modules, model.gnn.layers)]
     batches = list(dict.fromkeys(examples.batch for examples in problem.examples.values()))
     contents = {
         "self_loops": model.spec.rule.self_loops,
@@ -66,6 +67,10 @@ def pyg_script(
         for layer in layers
     )
     return template.replace("        @LAYERS@\n", code).replace("    @DATA@\n", lines)
+
+
+def _modules(layer: Layer) -> list[Source]:
+    return [*(layer.to_pyg() or []), *([layer.extras.source()] if layer.extras else [])]
 
 
 def _edge_input(batch: Batch, model: Model) -> list[Any] | None:

@@ -31,6 +31,9 @@ class _SavedSpec(Finite):
     activation: ActivationKind
     batch_norm: bool | None
     last_activation: bool
+    skip: bool = False
+    norm: bool = False
+    virtual_node: bool = False
     options: dict[str, Any]
 
 

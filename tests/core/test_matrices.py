@@ -11,7 +11,10 @@ from gnn_core.nn.layers import LAYERS, layer_class
 from gnn_core.nn.matrices import adjacency, as_product, laplacian, largest_change, shuffled
 
 SPECS = [
-    gnn.ModelSpec(layer, 2, 3, how) for layer in LAYERS for how in layer_class(layer).aggregators
+    gnn.ModelSpec(layer, 2, 3, how)
+    for layer in LAYERS
+    for how in layer_class(layer).aggregators
+    if layer_class(layer).hears
 ]
 
 

@@ -159,7 +159,8 @@ def matrix_view(run: Run, node: int, view: HomeView, editable: bool, about: str)
         sentence, remark = _sentence(again, step, product), _meaning(again, step, product)
     else:
         layer = [board.features(_titled("H"), again.embeddings[-1], "H")]
-        cause = "This layer does not show its messages" if again.traces else "There is no layer"
+        hidden = "does not show its messages" if run.spec.kind.hears else "ignores the edges"
+        cause = f"This layer {hidden}" if again.traces else "There is no layer"
         sentence, remark = join(f"{cause}, so there is no Â. H has a row for each node."), None
     if shuffles:
         sentence = _equivariance(largest_change(run, order, again))

@@ -25,6 +25,7 @@ LAYERS = {
     "gat": "GAT",
     "gin": "GIN",
     "rgcn": "RGCN",
+    "mlp": "MLP",
 }
 
 

@@ -12,10 +12,12 @@ from typing import Any, ClassVar, NamedTuple
 
 from torch import Generator, Tensor, nn
 
-from gnn_core.errors import InputError
+from gnn_core.errors import InputError, check_whole
 from gnn_core.graph.edge_values import NO_EDGE_INPUT, EdgeEncoding
 from gnn_core.nn.blocks import Activation, Source
 from gnn_core.nn.edges import Edges
+from gnn_core.nn.extras import TITLES, Extras
+from gnn_core.nn.sparse import Rows
 from gnn_core.nn.spec import LayerAggregator, ModelSpec, Rule
 from gnn_core.nn.trace import LayerTrace, record
 
@@ -23,7 +25,7 @@ from gnn_core.nn.trace import LayerTrace, record
 class Option(NamedTuple):
     """A switch or a number that only this layer has."""
 
-    default: bool | float
+    default: bool | float  # an int makes it a count
     label: str = ""  # the pages offer it if it has one
     limits: tuple[float, float] = (0, 1)  # of a number's slider
 
@@ -32,6 +34,9 @@ class Option(NamedTuple):
             if value not in (True, False):
                 raise InputError(f"The option {name} must be True or False; got {value!r}.")
             return bool(value)
+        if isinstance(self.default, int):
+            check_whole(f"option {name}", value, least=int(self.limits[0]))
+            return int(value)
         if not isinstance(value, Real) or not math.isfinite(value):
             raise InputError(f"The option {name} must be a finite number; got {value!r}.")
         return float(value)
@@ -53,6 +58,7 @@ class Layer(nn.Module, ABC):
     options: ClassVar[Mapping[str, Option]] = {}
     titles: ClassVar[Mapping[str, str]] = {}  # better names for some terms of the formula
     has_weights: ClassVar[bool] = True  # without any, the output is as wide as the input
+    hears: ClassVar[bool] = True  # False if it ignores the edges
     has_batch_norm: ClassVar[bool] = False
     scored_in_eval: ClassVar[bool] = False  # for dropout or batch norm as torch has them
     takes_sparse = False  # True is quicker, if `h` only ever goes to a Linear or to `aggregate`
@@ -75,6 +81,8 @@ class Layer(nn.Module, ABC):
         activated = spec.last_activation or index < spec.depth - 1
         self.sigma = Activation("σ", spec.activation if activated else "none")
         self.create_weights(self.in_width, self.out_width, generator)
+        widths = self.in_width, self.out_width
+        self.extras = Extras(spec, *widths, generator) if spec.extras else None
 
     def create_weights(self, in_width: int, out_width: int, generator: Generator) -> None:
         """Draw them from `generator`, so that a seed gives every user the same ones."""
@@ -126,7 +134,13 @@ class Layer(nn.Module, ABC):
         """
         return None
 
+    def with_extras(self, h: Rows, edges: Edges) -> Tensor:
+        """`forward`, and then the network's norm, skip connection and virtual node, if any."""
+        output = self(h, edges)
+        return self.extras(h, output, edges) if self.extras else output
+
     def trace(self, h: Tensor, edges: Edges) -> LayerTrace:
-        """`forward`, with all its working."""
-        output, steps = record(self, h, edges)
-        return LayerTrace(self.formula, self.titles, h, steps, output)
+        """`with_extras`, with all its working."""
+        output, steps = record(self.with_extras, h, edges)
+        formula = self.extras.around(self.formula) if self.extras else self.formula
+        return LayerTrace(formula, {**TITLES, **self.titles}, h, steps, output)

@@ -30,20 +30,23 @@ def captions(story: Story) -> list[Markup]:
     for layer in story.layers:
         count = sum(int(a.edges.neighbours.degrees[story.node]) for a in story.aggregations(layer))
         if step_names(story.run.traces[layer - 1], before_sending=False):
-            update = "From that, each node works out its *new value*. Node {node} now has {h}."
+            update = "Each node then works out its *new value*. Node {node} now has {h}."
         else:
             update = "That is each node’s *new value*. Node {node} now has {h}."
-        said += [
-            say(
-                "Layer {layer}: *messages travel* along the edges. Node {node} gets {count}.",
-                layer=layer,
-                count=plural(count, "message"),
-            ),
-            say(_aggregating(story, layer), result=_working(story, layer)),
-            say(update, h=value(layer)),
-        ]
+        if story.aggregations(layer):
+            sending = "Layer {layer}: *messages travel* along the edges. Node {node} gets {count}."
+            said.append(say(sending, layer=layer, count=plural(count, "message")))
+            said.append(say(_aggregating(story, layer), result=_working(story, layer)))
+        else:
+            said += [say("Layer {layer} *ignores the edges*, so nothing travels.", layer=layer)] * 2
+        said.append(say(update, h=value(layer)))
+    made_from = (
+        "all that it hears along edges"
+        if story.run.spec.virtual_node
+        else "all that its value is made from"
+    )
     said += [
-        say("Unrolled, this is node {node}’s *computation tree*: all that its value is made from."),
+        say("Unrolled, this is node {node}’s *computation tree*: {what}.", what=made_from),
         say(
             "The nodes’ last values are their *embeddings*. Node {node}’s is {h}. {obstacle}",
             h=value(story.depth),

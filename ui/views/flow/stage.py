@@ -187,6 +187,8 @@ def _weight_labels(story: Story, routes: Routes, passing: Passing) -> Iterator[M
 def _aggregates(story: Story, routes: Routes, layer: int) -> Markup:
     """A box beside each node that has a tile, or the selected one. It then goes into the node."""
     times, steps, boxes = story.times(layer), story.aggregations(layer), []
+    if not steps:
+        return join()
     scale, size = story.scale_of(steps[0].output[story.rows]), 0.85 * routes.size
     for node in range(story.drawn.num_nodes) if story.tiled else [story.followed]:
         spot, shown = routes.gathering(node), aggregator_box(steps)

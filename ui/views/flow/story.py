@@ -129,7 +129,7 @@ class Story:
     def aggregations(self, layer: int) -> list[Aggregation]:
         trace = self.run.traces[layer - 1]
         heard = Aggregation(trace.input, self.run.edges, OWN_WAY, trace.output)
-        return trace.aggregations or [heard]
+        return trace.aggregations or [heard] * self.run.spec.kind.hears
 
     @cached_property
     def passings(self) -> dict[int, list[Passing]]:
@@ -145,7 +145,8 @@ class Story:
 
     def value_of(self, layer: int, node: int) -> dict[str, Any]:
         """Attributes that make an element this node's value after this layer, for pointing."""
-        return {"data_is": f"h{layer}.{node}", "data_light": {"graph": [self.graph.names[node]]}}
+        ids = f"h{layer}.{node}" + f" all{layer}" * self.run.spec.virtual_node
+        return {"data_is": ids, "data_light": {"graph": [self.graph.names[node]]}}
 
     def message_of(self, layer: int, sender: int, receiver: int) -> dict[str, Any]:
         return {"data_is": f"m{layer}.{sender}.{receiver}", "data_from": f"h{layer - 1}.{sender}"}
@@ -157,7 +158,10 @@ class Story:
         for passing in self.passings.get(layer, []):
             for u, v in zip(self.rows[passing.senders], passing.receivers, strict=True):
                 heard[v].add(u)
-        return [" ".join(f"h{layer - 1}.{u}" for u in sorted(each)) for each in heard]
+        everyone = [f"all{layer - 1}"] * bool(layer and self.run.spec.virtual_node)
+        return [
+            " ".join([*(f"h{layer - 1}.{u}" for u in sorted(each)), *everyone]) for each in heard
+        ]
 
     # The timeline
 
