@@ -104,7 +104,7 @@ def stall_card(history: History, stall: Stall | None, offers_cure: bool) -> Mark
     sentences = ["*No better than one answer for all.*"]
     if stall.cause == "unfitted":
         sentences.append(
-            "Ties are not the cause. Try other input, more epochs, another learning rate or network."
+            "Ties are not the cause. Try more epochs, or another input, network or learning rate."
         )
     elif stall.cause == "ties":
         sentences.append(
