@@ -142,7 +142,7 @@ def _node(
     opened: bool,
     marked: bool,
 ) -> Markup:
-    swatch = colours.at(node.tree.depth, node.tree.index)
+    swatch = colours.shared(node.tree.depth, [node.tree.index, *node.others])
     size = 0.92 * radius
     name = _name(node.names, int(np.clip((room - 12) / (0.55 * size), 3, 16)), short)
     half = max(radius, 0.27 * size * _length(name) + 6)
