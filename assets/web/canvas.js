@@ -7,6 +7,7 @@ import { watchGestures } from "./gestures.js";
 import { watchKeys } from "./keys.js";
 import { load, theme } from "./libraries.js";
 import { RADIUS, radiusAt } from "./nodes.js";
+import { holdStill } from "./phone.js";
 import { magnification } from "./room.js";
 import { Toolbar } from "./toolbar.js";
 import { blend, ease } from "./tracks.js";
@@ -72,11 +73,19 @@ export class Canvas extends Drawing {
       document.addEventListener("keydown", (event) => this.key(event), { signal });
       document.addEventListener("click", ({ target }) => target.closest(SHARE) && this.tellStop(), { signal, capture: true });
     }
-    this.resizing = new ResizeObserver(() => {
-      this.magnified = magnification();
-      this.resize();
-    });
+    this.resizing = new ResizeObserver(() => this.resize());
     this.resizing.observe(this.surface);
+  }
+
+  /** An edit can add a line under the canvas. That changes its height, but must not move its nodes. */
+  resize() {
+    const { network, surface } = this;
+    const [stays, scale, corner] = [this.edited && surface.clientWidth === this.width, network.getScale(), network.DOMtoCanvas({ x: 0, y: 0 })];
+    Object.assign(this, { width: surface.clientWidth, magnified: magnification() });
+    if (!stays) return super.resize();
+    network.setSize("100%", "100%");
+    network.moveTo({ scale, position: corner, offset: { x: -surface.clientWidth / 2, y: -surface.clientHeight / 2 } });
+    if (!Object.values(network.getPositions()).every((point) => this.inView(point))) this.zoom("fit");
   }
 
   destroy() {
@@ -197,6 +206,8 @@ export class Canvas extends Drawing {
 
   send(event) {
     lastEdit = channel.send({ slot: this.data.slot, ...event });
+    this.edited = true;
+    holdStill(this.surface);
     this.host.ariaBusy = true;
     this.host.querySelector("[data-action=undo]").disabled &&= event.do === "select";
     this.network.redraw();

@@ -18,6 +18,21 @@ export function markOverflows() {
   marking = requestAnimationFrame(() => document.querySelectorAll(SCROLLING).forEach(markOverflow));
 }
 
+let holding = 0;
+
+/** An edit may change the height of what is above a canvas, which must stay under the finger. */
+export function holdStill(element) {
+  const topOf = () => element.getBoundingClientRect().top;
+  const [main, top] = [element.closest("[data-testid=stMain]"), topOf()];
+  const hold = () => {
+    if (!element.isConnected) return;
+    main.scrollTop += topOf() - top;
+    if (!sketchpad.isDone()) holding = requestAnimationFrame(hold);
+  };
+  cancelAnimationFrame(holding);
+  holding = requestAnimationFrame(hold);
+}
+
 /** What Check says may be below the canvases. */
 async function revealFeedback() {
   const { runs } = sketchpad;
@@ -25,6 +40,11 @@ async function revealFeedback() {
   document.querySelector(".feedback")?.scrollIntoView({ block: "nearest" });
 }
 
+// The user's own scrolling, or a turn to something else, ends the hold.
+for (const name of ["wheel", "pointercancel", "keydown", "pointerdown"]) {
+  const ends = ({ target }) => ["wheel", "pointercancel"].includes(name) || !target.closest(".sketch");
+  addEventListener(name, (event) => ends(event) && cancelAnimationFrame(holding), { capture: true, passive: true });
+}
 addEventListener("resize", markOverflows);
 addEventListener("scroll", ({ target }) => target.matches?.(SCROLLING) && markOverflow(target), true);
 addEventListener("click", ({ target }) => {
