@@ -15,7 +15,9 @@ BENCHMARKS = [
     "census",
     "verdicts",
     "published",
+    "depth",
     "pooling",
+    "enzymes",
 ]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from collections.abc import Iterator
 
 import networkx as nx
 import numpy as np
@@ -51,16 +52,21 @@ def planted() -> None:
         )
 
 
-def ten_folds(graphs: list[gnn.Graph], task: gnn.Task) -> str:
-    """Each fold is the test set once, with the next fold for validation."""
+def fold_indices(graphs: list[gnn.Graph]) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Each of ten folds is the test set once, with the next fold for validation."""
     labels = [str(graph.graph_label) for graph in graphs]
     folds = [
         fold for _, fold in StratifiedKFold(10, shuffle=True, random_state=0).split(labels, labels)
     ]
-    scores = []
     for turn in range(10):
         test, validation, *rest = folds[turn:] + folds[:turn]
-        split = gnn.given_split(graphs, np.concatenate(rest), validation, test)
+        yield np.concatenate(rest), validation, test
+
+
+def ten_folds(graphs: list[gnn.Graph], task: gnn.Task) -> str:
+    scores = []
+    for turn, phases in enumerate(fold_indices(graphs)):
+        split = gnn.given_split(graphs, *phases)
         best = gnn.best_epoch(
             gnn.train(graphs, task, SPEC, EPOCHS, turn, split, rate=0.005, batch_size=64)
         )
