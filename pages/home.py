@@ -99,7 +99,7 @@ def whole_model(question: Question, look: Look) -> None:
     story = Story(
         run,
         drawn,
-        [colours.at(depth, graph.index(name)) for name in drawn.names],
+        lambda some: colours.shared(depth, (graph.index(seen.names[node]) for node in some)),
         Tree(results.forest(sketch, depth, run.spec, seen), nodes[0], depth),
         nodes[: ASKED_NODES[task.level]],
         reply.model if reply else None,

@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from gnn_core.figures.markup import el, join, label
-from gnn_core.figures.theme import ACCENT, GREY, PAPER, ink_on
+from gnn_core.figures.theme import ACCENT, PAPER, ink_on
 from gnn_core.nn.trace import Aggregation
 from ui.views.film import keys
 from ui.views.flow.story import Story
@@ -34,8 +34,7 @@ def name_chip(
     story: Story, nodes: Sequence[int], most: int = 10, leftwards: bool = False
 ) -> Markup:
     """A node's name, in its colour on the canvas."""
-    place = story.places[nodes[0]]
-    fill = (story.swatches[place] if place >= 0 else GREY).fill
+    fill = story.swatch_of(nodes).fill
     text = story.name(nodes[0], most) + ",…" * (len(nodes) > 1)
     half = max(9.5, 3.1 * len(text) + 4)
     x = (9.5 - half) * (1 if leftwards else -1)

@@ -1,6 +1,6 @@
 """What the film is about, and when each thing happens. All its numbers come from the run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -47,7 +47,7 @@ class Passing(NamedTuple):
 class Story:
     run: Run
     drawn: Graph  # all of the run's graph or a part of it, laid out
-    swatches: Sequence[Swatch]  # of the drawn nodes, as on the canvas
+    swatch_of: Callable[[Sequence[int]], Swatch]  # nodes that are drawn as one, as on the canvas
     tree: Tree  # of the node to follow
     asked: Sequence[int] = ()  # the nodes whose embeddings the head gets; none for a readout
     model: Model | None = None
