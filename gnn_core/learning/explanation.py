@@ -14,9 +14,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from gnn_core.errors import InputError, check_choice
+from gnn_core.errors import InputError, check_choice, check_whole
 from gnn_core.graph import GraphLike, as_graph
-from gnn_core.graph.columns import Floats
+from gnn_core.graph.columns import Floats, Indices
 from gnn_core.learning.model import Model
 from gnn_core.learning.removals import Part, Surroundings
 from gnn_core.words import shorten
@@ -45,8 +45,11 @@ def explain(
     node: Hashable | None = None,
     pair: Sequence[Hashable] | None = None,
     about: str | None = None,
+    confirm: int = 0,
 ) -> Explanation:
     """Give a `node` or a `pair`, or neither for a graph. `about` is a class, if not the predicted.
+
+    Where influences are estimated, the `confirm` strongest are then measured, and stay in front.
 
     >>> from gnn_core import ModelSpec, Task, train
     >>> from gnn_core.graph.examples import example
@@ -57,6 +60,7 @@ def explain(
     if not isinstance(model, Model):
         got = shorten(repr(model), 60)
         raise InputError(f"Give a trained Model, such as an epoch’s .model; got {got}.")
+    check_whole("number of influences to confirm", confirm)
     graph = as_graph(graph)
     named = [*([] if node is None else [node]), *(() if pair is None else pair)]
     wanted = {"node": "node=", "edge": "pair=(u, v)", "graph": "neither node nor pair"}
@@ -78,9 +82,10 @@ def explain(
             return model.scale[0] + model.scale[1] * outputs[:, 0]
         return outputs.softmax(dim=1)[:, model.classes.index(about)]
 
-    def influences(part: Part) -> Floats:
-        if around.can_remove_each(part):
-            return (predicted(outputs) - predicted(around.outputs_without_each(part))).numpy()
+    def measured(part: Part, removed: Indices) -> Floats:
+        return (predicted(outputs) - predicted(around.outputs_without_each(part, removed))).numpy()
+
+    def integrated(part: Part) -> Floats:
         total = torch.zeros(len(around.candidates[part]), dtype=torch.float64)
         for share in (np.arange(STEPS) + 0.5) / STEPS:
             with torch.enable_grad():
@@ -89,8 +94,14 @@ def explain(
         return (total / STEPS).numpy()
 
     def ranked(part: Part) -> dict[Any, float]:
-        found = zip(around.names(part), influences(part).tolist(), strict=True)
-        return dict(sorted(found, key=lambda each: -abs(each[1])))
+        candidates, names = around.candidates[part], around.names(part)
+        found = integrated(part) if part in estimated else measured(part, candidates)
+        order = np.argsort(-np.abs(found), kind="stable")
+        if part in estimated and confirm:
+            front = order[:confirm]
+            found[front] = measured(part, candidates[front])
+            order[:confirm] = front[np.argsort(-np.abs(found[front]), kind="stable")]
+        return {names[index]: float(found[index]) for index in order}
 
     estimated = tuple(part for part in around.candidates if not around.can_remove_each(part))
     return Explanation(
@@ -98,8 +109,5 @@ def explain(
     )
 
 
-_ASKED = {
-    "node": (1, False),
-    "edge": (2, True),
-    "graph": (0, True),
-}  # names, and whether not `node`
+# How many names each level takes, and whether `node` is left out.
+_ASKED = {"node": (1, False), "edge": (2, True), "graph": (0, True)}

@@ -79,13 +79,12 @@ class Surroundings:
         return self._run(replace(self.batch, edges=gated))
 
     @torch.no_grad()
-    def outputs_without_each(self, part: Part) -> Tensor:
-        """[candidates, outputs]"""
+    def outputs_without_each(self, part: Part, removed: Indices) -> Tensor:
+        """[removed, outputs], for some of the candidates."""
         is_dense = not (isinstance(self.batch.x, Sparse) and self.model.spec.depth)
         is_dense = is_dense or not self.model.gnn.layers[0].takes_sparse
         numbers = self.size * max(self.model.spec.width, self.x.pattern.shape[1] * is_dense, 8)
         together = max(ONE_PASS // max(numbers, 1), 1) if self.is_ours else 1
-        removed = self.candidates[part]
         passes = (removed[start : start + together] for start in range(0, len(removed), together))
         outputs = [self._run(self._copies(part, each)) for each in passes]
         return torch.cat(outputs) if outputs else self.outputs()[:0]

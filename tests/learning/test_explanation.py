@@ -131,3 +131,13 @@ def test_it_says_what_it_needs():
     with torch.no_grad():
         chances = [gnn.explain(model, graph, node=1, about=each).prediction for each in "abc"]
     assert sum(chances) == pytest.approx(1)
+
+
+def test_the_strongest_estimates_can_be_confirmed(monkeypatch):
+    graph = with_numbers(9, 3, 1)
+    model = untrained(graph, ModelSpec("gcn", 2, 4, None, "tanh"), TASKS[0])
+    exact = gnn.explain(model, graph, node=1).edges
+    monkeypatch.setattr(removals, "MAX_EXACT", 0)
+    found = gnn.explain(model, graph, node=1, confirm=2).edges
+    agrees = [influence == pytest.approx(exact[edge]) for edge, influence in found.items()]
+    assert agrees[:3] == [True, True, False]
