@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from gnn_core.errors import InputError, check_choice
 from gnn_core.graph import FeatureSource, Graph
+from gnn_core.graph.derived import checked_sizes
 from gnn_core.learning.datasets import NAMES, with_numbered_atoms
 from gnn_core.learning.model import Model
 from gnn_core.learning.problem import MAX_CLASSES
@@ -99,6 +100,10 @@ class NetworkSettings(Choices):
     norm: bool = False
     virtual_node: bool = False
 
+    @property
+    def can_deepen(self) -> bool:
+        return self.depth < MAX_DEPTH
+
     def spec(self, default_layer: str = "gin") -> ModelSpec:
         layer = self.layer or default_layer
         chosen = self.aggregators.get(layer, "sum")
@@ -118,6 +123,7 @@ class TaskSettings(ClusterChoices):
     head: EdgeHead | None = None
     dataset: DatasetId | None = None
     features: FeatureSource | None = None  # of the data set's graphs; None for their own
+    derived: Annotated[dict[str, int], AfterValidator(checked_sizes)] | None = None  # likewise
     edge_input: bool = True  # whether a built-in data set's edge values are input
     numbered_atoms: Annotated[tuple[str, ...], Field(max_length=200)] = ()  # in a built-in set
     readout: Aggregator = "sum"

@@ -72,8 +72,7 @@ def audited() -> None:
     spec = stack_of(sketch.settings.network.spec())
     with controls:
         layer_menu(sketch, spec.id)
-        if len(spec.kind.aggregators) > 1 or spec.kind.options:
-            more_settings(lambda: layer_options(spec))
+        more_settings(lambda: layer_options(spec))
     with st.spinner("Running it on every small graph"):
         report = audit_of(spec)
     remark = f"The network is {spec.depth} layers of {spec.name}"

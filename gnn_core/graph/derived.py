@@ -25,6 +25,11 @@ class DerivedInput(NamedTuple):
     columns: Callable[[Neighbours, bool, int], Mapping[str, Column]]
     breaks_symmetry: bool = False  # it can give symmetric nodes different values
 
+    @property
+    def phrase(self) -> str:
+        """Its name inside a sentence."""
+        return self.name if self.name.startswith("Laplacian") else self.name.lower()
+
 
 def _cycles(neighbours: Neighbours, directed: bool, longest: int) -> dict[str, Column]:
     return {f"{length}-cycles": n for length, n in cycle_counts(neighbours, directed, longest)}
@@ -87,3 +92,8 @@ def derive(derived: Mapping[str, int], neighbours: Neighbours, directed: bool) -
                 f"Lower “{kind.size_name}” in the node table, or choose other input features."
             ) from None
     return {name: make_column(values.astype(np.float64)) for name, values in columns.items()}
+
+
+def symmetry_breakers(derived: Mapping[str, int]) -> list[str]:
+    """Those of these inputs that can differ between symmetric nodes, as a sentence names them."""
+    return [DERIVED_INPUTS[key].phrase for key in derived if DERIVED_INPUTS[key].breaks_symmetry]

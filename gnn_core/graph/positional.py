@@ -34,7 +34,8 @@ def return_chances(neighbours: Neighbours, longest: int) -> Floats:
     for length in range(1, longest + 1):
         chances.append(walks.diagonal().copy())
         walks = step @ walks if length < longest else walks
-    return np.column_stack(chances).round(DIGITS)
+    # A chance such as 1/1024 lies on the very edge between two roundings, so noise must go first.
+    return np.column_stack(chances).round(DIGITS + 4).round(DIGITS)
 
 
 def laplacian_eigenvectors(neighbours: Neighbours, count: int) -> Floats:

@@ -1,7 +1,7 @@
 """Several networks on one task and one split, over several seeds."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from statistics import fmean, pstdev
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from gnn_core.learning.problem import Problem
 from gnn_core.learning.rounding import are_level
 from gnn_core.learning.training import Recipe, new_model
 from gnn_core.nn.spec import ModelSpec
+
+Outcomes = dict[Hashable, Mapping[str, float]]  # each run's scores by phase; none if it diverged
 
 
 class Standing(NamedTuple):
@@ -36,18 +38,21 @@ class Comparison:
         recipe: Recipe,
         seeds: int,
         epochs: int,
+        posed: Mapping[str, Problem] | None = None,  # for those that get other inputs
+        known: Outcomes | None = None,  # these runs are not made again, and new ones join them
     ) -> None:
         check_whole("number of seeds", seeds, least=1)
         check_whole("number of epochs", epochs, least=1)
         if not specs:
             raise InputError("Choose at least one network to compare.")
-        refusals = {name: _refusal(problem, spec) for name, spec in specs.items()}
+        self.problems = problems = {name: (posed or {}).get(name, problem) for name in specs}
+        refusals = {name: _refusal(problems[name], spec) for name, spec in specs.items()}
         self.refusals = [error for error in refusals.values() if error]  # of those left out
         if not (specs := {name: spec for name, spec in specs.items() if not refusals[name]}):
             raise CannotRun(self.refusals[0])
         self.problem, self.specs, self.recipe, self.epochs = problem, specs, recipe, epochs
         self.metric = problem.task.metric
-        self.ceilings = {name: ceiling(problem, spec)[self.metric] for name, spec in specs.items()}
+        self.ceilings = {n: ceiling(problems[n], spec)[self.metric] for n, spec in specs.items()}
         # By network, then by phase: each seed's best training score, and its reported test score.
         self.scores: dict[str, dict[str, list[float]]] = {
             n: {"train": [], "test": []} for n in specs
@@ -56,6 +61,14 @@ class Comparison:
         self._waiting = [(name, seed) for seed in range(seeds) for name in specs]
         self.total = len(self._waiting)
         self._running: History | None = None
+        self._known = {} if known is None else known
+        for run in [run for run in self._waiting if self._key(*run) in self._known]:
+            self._collect(*run, self._known[self._key(*run)])
+
+    def _key(self, name: str, seed: int) -> Hashable:
+        problem = self.problems[name]
+        asked = problem.fingerprint, problem.task, problem.scale
+        return asked, self.specs[name], self.recipe, seed, self.epochs
 
     @property
     def progress(self) -> float:
@@ -95,23 +108,29 @@ class Comparison:
             name, seed = self._waiting[0]
             try:
                 run = self._running or History(
-                    self.problem, self.specs[name], self.recipe, seed, self.epochs
+                    self.problems[name], self.specs[name], self.recipe, seed, self.epochs
                 )
             except Diverged:  # before its first step; the other networks may still work
-                self.diverged[self._waiting.pop(0)[0]] += 1
+                self._collect(name, seed, {})
                 continue
             run.advance(self.epochs, left)
             self._running = None if run.finished else run
             if run.finished:
-                self._collect(self._waiting.pop(0)[0], run)
+                self._collect(name, seed, _scores_of(run))
 
-    def _collect(self, name: str, run: History) -> None:
-        if run.failure:
-            self.diverged[name] += 1
-            return
-        self.scores[name]["train"].append(run.best_training_score)
-        if "test" in run.best.metrics:
-            self.scores[name]["test"].append(run.best.metrics["test"][self.metric])
+    def _collect(self, name: str, seed: int, scores: Mapping[str, float]) -> None:
+        self._waiting.remove((name, seed))
+        self._known[self._key(name, seed)] = scores
+        self.diverged[name] += not scores
+        for phase, score in scores.items():
+            self.scores[name][phase].append(score)
+
+
+def _scores_of(run: History) -> dict[str, float]:
+    if run.failure:
+        return {}
+    test = {"test": run.best.metrics["test"][run.metric]} if "test" in run.best.metrics else {}
+    return {"train": run.best_training_score, **test}
 
 
 @torch.no_grad()

@@ -194,7 +194,8 @@ class Model(nn.Module):
 
 def _check_size(spec: ModelSpec, task: Task, encoding: Encoding, outputs: int) -> None:
     widths = spec.widths(len(encoding.dimensions))
-    in_layers = [spec.kind.cost(spec, width, encoding.edges).weights for width in widths[:-1]]
+    cost = spec.kind.cost_with_extras
+    in_layers = [cost(spec, width, encoding.edges).weights for width in widths[:-1]]
     in_head = outputs * widths[-1] * (widths[-1] if task.head == "bilinear" else 1)
     if max([in_head, *in_layers]) > MAX_WEIGHTS:
         raise InputError(

@@ -13,7 +13,7 @@ from torch import Generator, Tensor, nn
 from gnn_core.nn.aggregators import pool
 from gnn_core.nn.blocks import Linear, Source
 from gnn_core.nn.edges import Edges
-from gnn_core.nn.sparse import as_dense
+from gnn_core.nn.sparse import Rows, as_dense
 from gnn_core.nn.spec import ModelSpec
 from gnn_core.nn.trace import Step, one_step
 
@@ -61,9 +61,15 @@ class Extras(nn.Module):
         if self.spec.skip:
             output = _add_skip(output, self.w_skip(h) if self.w_skip else h)
         if self.spec.virtual_node:
-            mean = graph_mean(h, edges)
-            output = _add_virtual(output, self.w_virtual(mean) if self.w_virtual else mean)
+            output = _add_virtual(output, self._from_virtual_node(h, edges))
         return output
+
+    def _from_virtual_node(self, h: Rows, edges: Edges) -> Tensor:
+        if self.w_virtual is None:
+            return graph_mean(h, edges)
+        if isinstance(h, Tensor):
+            return self.w_virtual(graph_mean(h, edges))
+        return graph_mean(self.w_virtual(h), edges)  # the same, and a wide input stays sparse
 
     def around(self, formula: str) -> str:
         """The layer's formula, with these."""

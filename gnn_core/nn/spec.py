@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast, get_args
 
 from gnn_core.errors import InputError, check_choice, check_whole
 from gnn_core.nn.layers import LayerSource, all_options, layer_class, layer_id
+from gnn_core.words import listing
 
 if TYPE_CHECKING:
     from gnn_core.graph.edge_values import Reads
@@ -24,6 +25,11 @@ BOUNDED_BY: dict[LayerAggregator, Aggregator] = {"min": "max", "std": "mean"}
 ACTIVATIONS: dict[ActivationKind, str] = {"relu": "ReLU", "tanh": "tanh", "none": "none"}
 
 EXTRAS = {"skip": "skips", "norm": "norm", "virtual_node": "virtual node"}
+EXTRAS_IN_WORDS = {
+    "skip": "skip connections",
+    "norm": "layer norm",
+    "virtual_node": "a virtual node",
+}
 
 TRIAL_SEEDS, TRIAL_DEPTH = 3, 6  # the real networks that stand in for a rule, or check one
 
@@ -195,6 +201,10 @@ class ModelSpec:
     @property
     def extras(self) -> list[str]:
         return [each for each in EXTRAS if getattr(self, each)]
+
+    @property
+    def extras_in_words(self) -> str:
+        return listing([EXTRAS_IN_WORDS[each] for each in self.extras])
 
     @property
     def rule(self) -> Rule:

@@ -24,7 +24,8 @@ def check_effort(graphs: Sequence[Graph], *specs: ModelSpec) -> None:
 
 def _numbers(spec: ModelSpec, nodes: int, messages: int, encoding: Encoding) -> int:
     features = len(encoding.dimensions)
-    costs = [spec.kind.cost(spec, width, encoding.edges) for width in spec.widths(features)[:-1]]
+    widths = spec.widths(features)[:-1]
+    costs = [spec.kind.cost_with_extras(spec, width, encoding.edges) for width in widths]
     # Every layer's working is kept, but only one layer's messages exist at a time.
     per_message = max((cost.per_message for cost in costs), default=0)
     return nodes * (features + sum(cost.per_node for cost in costs)) + messages * per_message

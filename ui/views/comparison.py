@@ -1,6 +1,8 @@
 """Several networks side by side, in words and seed by seed."""
 
+from collections.abc import Mapping, Sequence
 from statistics import fmean, pstdev
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -15,7 +17,8 @@ from gnn_core.words import listing, number
 from ui.views.elements import answer
 
 
-def comparison_sentence(comparison: Comparison) -> Markup:
+def comparison_sentence(comparison: Comparison, edgeless: str | None = None) -> Markup:
+    """`edgeless` names the network that ignores the edges, if it is the one to beat."""
     if not comparison.finished:
         start = "Not all are trained yet." if comparison.progress else "Press Train to race them."
         return answer(el("b", start), " The ceilings are the most that ties let each one fit.")
@@ -29,32 +32,43 @@ def comparison_sentence(comparison: Comparison) -> Markup:
         sentences = ["*{leaders} has the best mean {phase} {metric}, {mean}*."]
     if standing.close:
         sentences.append("The lead over {close} is within the spread.")
-    if standing.past_ceiling:
-        sentences.append(
-            "The ceiling was passed by {past}, so training has magnified rounding errors, "
-            "or that ceiling is wrong."
+    means = _mean_texts(comparison, phase := comparison.problem.reported_phase)
+    if edgeless in standing.leaders:
+        sentences.append("No layer that uses the edges does better than the MLP.")
+    elif edgeless in means:
+        sentences.append("The MLP, which ignores the edges, gets {edgeless}.")
+    said = stressed(
+        " ".join(sentences),
+        leaders=listing(standing.leaders),
+        phase=PHASE_WORDS[phase],
+        metric=METRIC_WORDS[comparison.metric],
+        mean=means[standing.leaders[0]],
+        close=listing(standing.close),
+        edgeless=means.get(edgeless or ""),
+    )
+    return answer(said, warnings(comparison))
+
+
+def warnings(comparison: Comparison) -> str:
+    """For the end of a headline."""
+    said, standing = "", comparison.standing
+    if standing and standing.past_ceiling:
+        said += (
+            f" The ceiling was passed by {listing(standing.past_ceiling)}, so training has "
+            "magnified rounding errors, or that ceiling is wrong."
         )
     if diverged := sum(comparison.diverged.values()):
-        sentences.append("That leaves out the {diverged} of {total} runs that diverged.")
-    return answer(
-        stressed(
-            " ".join(sentences),
-            leaders=listing(standing.leaders),
-            phase=PHASE_WORDS[phase := comparison.problem.reported_phase],
-            metric=METRIC_WORDS[comparison.metric],
-            mean=_mean_texts(comparison, phase)[standing.leaders[0]],
-            close=listing(standing.close),
-            past=listing(standing.past_ceiling),
-            diverged=diverged,
-            total=comparison.total,
-        )
-    )
+        said += f" That leaves out the {diverged} of {comparison.total} runs that diverged."
+    return said
 
 
-def comparison_notes(comparison: Comparison) -> Markup:
+def comparison_notes(
+    comparison: Comparison, remark: str = "", refusals: Sequence[str] = ()
+) -> Markup:
+    """`refusals` say why any that never joined the comparison could not."""
     held_out = comparison.problem.reported_phase == "test"
     return join(
-        (legend(f"Left out: {why}") for why in dict.fromkeys(comparison.refusals)),
+        (legend(f"Left out: {why}") for why in dict.fromkeys([*refusals, *comparison.refusals])),
         legend(
             "A dot is one seed of the weights, a band one standard deviation either side of the "
             "mean, and a dashed line the ceiling."
@@ -62,7 +76,8 @@ def comparison_notes(comparison: Comparison) -> Markup:
         note(
             "All runs share one split. A test score is from the best validation epoch."
             if held_out
-            else "Nothing is held out, so these scores show only how well each network fits."
+            else "Nothing is held out, so these scores show only how well each network fits.",
+            remark and f" {remark}",
         ),
     )
 
@@ -72,24 +87,36 @@ def _mean_texts(comparison: Comparison, phase: str) -> dict[str, str]:
     return dict(zip(means, score_texts(comparison.metric, *means.values()), strict=True))
 
 
-def comparison_picture(comparison: Comparison) -> Markup:
-    """A dot for each seed, a band around the mean, and the ceiling as a dashed line."""
-    metric, phases = (
-        comparison.metric,
-        [p for p in ("train", "test") if p in comparison.problem.examples],
-    )
+class Row(NamedTuple):
+    """What a network's row has besides its scores."""
+
+    remark: str = ""  # under its name
+    adopt: Mapping[str, Any] | None = None  # the event of its button
+
+
+def comparison_picture(
+    comparison: Comparison, to_beat: str | None = None, rows: Mapping[str, Row] | None = None
+) -> Markup:
+    """A dot for each seed, a band around the mean, and the ceiling as a dashed line.
+
+    The mean of the network `to_beat` is a line through all the rows.
+    """
+    metric, rows = comparison.metric, rows or {}
+    phases = [phase for phase in ("train", "test") if phase in comparison.problem.examples]
     values = [v for runs in comparison.scores.values() for scores in runs.values() for v in scores]
     guess = baseline(comparison.problem, "train")[metric]
     top = 1.0 if metric != "rmse" else 1.1 * max([*values, guess]) or 1.0
-    gap = min(max(330 / len(comparison.specs), 56), 100)
-    ys = {name: 24 + gap * (row + 0.45) for row, name in enumerate(comparison.specs)}
-    height, width, parts = 40 + gap * len(ys), 660 / len(phases) - 40, []
-    for name, y in ys.items():
-        parts.append(label(0, y, name, 13.5, text_anchor="start", font_weight=650))
-        if failed := comparison.diverged[name]:
-            parts.append(label(0, y + 16, f"{failed} diverged", 11, text_anchor="start"))
+    gap = min(max(330 / len(comparison.specs), 33), 100)
+    ys = {name: 24 + gap * (row + 0.35) for row, name in enumerate(comparison.specs)}
+    has_buttons = any(row.adopt for row in rows.values())
+    start, end = max(120, 7.6 * max(map(len, ys)) + 12), 780 - 50 * has_buttons
+    height, width = 40 + gap * len(ys), (end - start) / len(phases) - 34
+    parts = [
+        _heading(name, y, comparison.diverged[name], rows.get(name, Row()))
+        for name, y in ys.items()
+    ]
     for column, phase in enumerate(phases):
-        left = 120 + column * (width + 40)
+        left = start + column * (width + 34)
         title = "Best training" if phase == "train" else "Test"
         parts.append(
             label(left + width / 2, 8, f"{title} {METRIC_WORDS[metric]}", 13, font_weight=650)
@@ -97,15 +124,40 @@ def comparison_picture(comparison: Comparison) -> Markup:
         for tick in ticks(0, top):
             x = left + width * tick / top
             parts += [
-                line(x, 24, x, height - 14, stroke_opacity=0.12),
+                line(x, 20, x, height - 14, stroke_opacity=0.12),
                 label(x, height - 5, number(tick, 2), 10.5),
             ]
+        if to_beat in comparison.scores and (scores := comparison.scores[to_beat][phase]):
+            x = left + width * fmean(scores) / top
+            parts.append(line(x, 20, x, height - 14, stroke=ACCENT, stroke_opacity=0.55))
         means = _mean_texts(comparison, phase)
         for name, runs in comparison.scores.items():
             limit = comparison.ceilings[name] if phase == "train" else None
             words = _summary(metric, means.get(name), runs[phase], limit)
-            parts.append(_strip(runs[phase], limit, words, left, width / top, ys[name]))
-    return svg(780, height + 4, f"{METRIC_NAMES[metric]} of each network, seed by seed", parts)
+            scale, half = width / top, min(gap / 5, 9)
+            parts.append(_strip(runs[phase], limit, words, left, scale, ys[name], half))
+    about = f"{METRIC_NAMES[metric]} of each network, seed by seed"
+    return svg(780, height + 4, about, parts, role="group" if has_buttons else "img")
+
+
+def _heading(name: str, y: float, diverged: int, row: Row) -> Markup:
+    remark = f"{diverged} diverged" if diverged else row.remark
+    button = el(
+        "g",
+        el(
+            "rect", x=718, y=y - 11, width=60, height=23, rx=11.5, stroke=ACCENT, fill="transparent"
+        ),
+        label(748, y + 0.5, "Adopt", 12.5),
+        data_event=row.adopt,
+        role="button",
+        tabindex=0,
+        aria_label=f"Adopt: {name}",
+    )
+    return join(
+        label(0, y, name, 13.5, text_anchor="start", font_weight=650),
+        label(0, y + 14, remark, 11, text_anchor="start") if remark else None,
+        button if row.adopt else None,
+    )
 
 
 def _summary(metric: str, mean: str | None, scores: list[float], ceiling: float | None) -> str:
@@ -120,22 +172,39 @@ def _spread(scores: list[float]) -> float:
 
 
 def _strip(
-    scores: list[float], ceiling: float | None, words: str, left: float, scale: float, y: float
+    scores: list[float],
+    ceiling: float | None,
+    words: str,
+    left: float,
+    scale: float,
+    y: float,
+    half: float,
 ) -> Markup:
     parts = []
     if scores:
         mean, spread = fmean(scores), pstdev(scores)
         band = {"x": left + scale * (mean - spread) - 1, "width": 2 * scale * spread + 2}
-        parts.append(el("rect", **band, y=y - 9, height=18, fill=ACCENT, opacity=0.25))
+        parts.append(el("rect", **band, y=y - half, height=2 * half, fill=ACCENT, opacity=0.25))
         parts += [
-            el("circle", cx=left + scale * s, cy=y, r=5, fill=ACCENT, opacity=0.75) for s in scores
+            el("circle", cx=left + scale * s, cy=y, r=half / 1.8, fill=ACCENT, opacity=0.75)
+            for s in scores
         ]
     if ceiling is not None:
         x = left + scale * ceiling
         parts.append(
-            line(x, y - 14, x, y + 12, stroke=INK, stroke_opacity=0.9, stroke_dasharray="3 2")
+            line(
+                x,
+                y - half - 4,
+                x,
+                y + half + 2,
+                stroke=INK,
+                stroke_opacity=0.9,
+                stroke_dasharray="3 2",
+            )
         )
     # Beside the marks, on whichever side has room.
     at = left + scale * (fmean(scores) if scores else ceiling or 0)
     side = "end" if at > left + 150 else "start"
-    return join(parts, label(at, y + 21, words, 11.5, True, text_anchor=side, class_="summary"))
+    return join(
+        parts, label(at, y + 2 * half + 2, words, 11.5, True, text_anchor=side, class_="summary")
+    )

@@ -18,6 +18,7 @@ from gnn_core.graph.layout import MAX_DRAWN_NODES, on_our_scale, tidy
 from ui.contents import PAGES
 from ui.course.banner import adopt_answer, start_lesson
 from ui.widgets.canvas import note_stop
+from ui.widgets.contests import adopt_remedy
 from ui.widgets.features import edit_telling
 from ui.work.colours import palette_of
 from ui.work.packed import Packed
@@ -36,7 +37,7 @@ class Event(BaseModel):
         "undo", "redo", "select", "set", "example", "pair", "generate", "member", "found",
         "cycles", "tick", "lesson", "resume", "dialog", "train_settings", "adopt", "add_progress",
         "stop",
-        "go", "identities",
+        "go", "identities", "remedy",
     ]  # fmt: skip
     slot: Slot = "graph"
     node: str = ""
@@ -121,6 +122,8 @@ def _apply(sketch: Sketch, event: Event, fetched: Mapping[str, Packed]) -> None:
         case "identities":
             sketch.work.commit(graph=replace(sketch.graph_in("graph"), features="identity"))
             sketch.screen.train_at_once = True
+        case "remedy":
+            adopt_remedy(sketch, event.key)
         case "member":
             if event.index not in sketch.screen.on_offer:
                 raise InputError("That graph is no longer on offer.")

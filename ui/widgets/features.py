@@ -1,6 +1,6 @@
 """The Input features menu, and a word when an edit changes it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,9 +8,10 @@ import streamlit as st
 
 from gnn_core.experiment import SLOTS, Slot
 from gnn_core.graph import FeatureSource, Graph
-from gnn_core.graph.derived import DERIVED_INPUTS
+from gnn_core.graph.derived import DERIVED_INPUTS, symmetry_breakers
 from gnn_core.graph.features import COLOUR_COLUMN
 from gnn_core.graph.molecules import ELEMENT, atoms_of
+from ui.views.remedies import symmetry_warning
 from ui.widgets.controls import synced
 from ui.widgets.edge_input import edge_input_name
 from ui.work.state import Sketch
@@ -55,35 +56,49 @@ class _Input(NamedTuple):
     def name(self, graph: Graph) -> str:
         added = [DERIVED_INPUTS[key].name for key in self.derived]
         # What was added comes first, so that a narrow menu cannot cut it off.
-        return " + ".join([*added, _name(self.source, graph)])
+        name = " + ".join([*added, _name(self.source, graph)])
+        return name + " (breaks symmetry)" * bool(symmetry_breakers(self.derived))
 
 
-def features_menu(sketch: Sketch, pair: bool) -> None:
+def _input_menu(
+    sketch: Sketch,
+    label: str,
+    key: str,
+    graph: Graph,
+    sources: Iterable[FeatureSource],
+    choose: Callable[[_Input], object],
+) -> None:
     """Each source alone, and then the present input with each derived one added."""
-    graph = sketch.document.pair_input if pair else sketch.graph
-    lines = [_Input(source, {}) for source in FEATURE_NAMES] + [
+    lines = [_Input(source, {}) for source in sources] + [
         _Input(graph.features, {key: kind.usual_size, **graph.derived})
         for key, kind in DERIVED_INPUTS.items()
     ]
     inputs = {line.id: line for line in lines}
 
     def change(id: str) -> None:
-        if id not in inputs:  # a line's earlier text, such as Atoms, arriving late
-            return
-        # Two graphs can only be compared on one kind of input.
-        slots, chosen = SLOTS if pair else SLOTS[:1], inputs[id]
+        if id in inputs:  # and not a line's earlier text, such as Atoms, arriving late
+            choose(inputs[id])
+            sketch.notice = symmetry_warning(inputs[id].derived)
+
+    synced(
+        st.selectbox,
+        label,
+        options={id: line.name(graph) for id, line in inputs.items()},
+        key=key,
+        value=_Input(graph.features, graph.derived).id,
+        on_change=change,
+    )
+
+
+def features_menu(sketch: Sketch, pair: bool) -> None:
+    def choose(chosen: _Input) -> None:
+        slots = SLOTS if pair else SLOTS[:1]  # two graphs can only be compared on one kind of input
         sketch.work.commit(**{slot: _with_input(sketch.graph_in(slot), chosen) for slot in slots})
         if chosen.source == "columns" and not sketch.graph.feature_columns:
             sketch.screen.dialog = "Table", "graph"
 
-    synced(
-        st.selectbox,
-        "Input features",
-        options={id: line.name(graph) for id, line in inputs.items()},
-        key="features",
-        value=_Input(graph.features, graph.derived).id,
-        on_change=change,
-    )
+    graph = sketch.document.pair_input if pair else sketch.graph
+    _input_menu(sketch, "Input features", "features", graph, FEATURE_NAMES, choose)
 
 
 def _with_input(graph: Graph, chosen: _Input) -> Graph:
@@ -100,11 +115,9 @@ def sources_of(graphs: Sequence[Graph]) -> list[FeatureSource]:
 
 def data_features_menu(sketch: Sketch, graphs: Sequence[Graph]) -> None:
     """A graph task learns from its data set, so the menu is then about that."""
-    synced(
-        st.selectbox,
-        "Input features of the data",
-        options={source: _name(source, graphs[0]) for source in sources_of(graphs)},
-        key="features of the data",
-        value=graphs[0].features,
-        on_change=lambda id: sketch.choose({"task.features": id}) if id in FEATURE_NAMES else None,
-    )
+
+    def choose(chosen: _Input) -> None:
+        sketch.choose({"task.features": chosen.source, "task.derived": dict(chosen.derived)})
+
+    label, key = "Input features of the data", "features of the data"
+    _input_menu(sketch, label, key, graphs[0], sources_of(graphs), choose)

@@ -20,6 +20,14 @@ from ui.work.scene import Scene
 from ui.work.state import Sketch, current_sketch
 
 _TRAINED = "trained"
+_EXTRAS = {
+    "skip": ("Skip connections", "Each layer’s input is added to its output"),
+    "norm": (
+        "Layer norm",
+        "Each node’s numbers are moved to a mean of 0 and a variance of 1, so a lone number is 0",
+    ),
+    "virtual_node": ("Virtual node", "In each layer, every node also gets its graph’s mean"),
+}
 
 
 @dataclass(frozen=True)
@@ -117,7 +125,7 @@ def layer_menu(sketch: Sketch, shown: str, model: Model | None = None) -> None:
 
 
 def layer_options(spec: ModelSpec) -> None:
-    """Its aggregator, if it has a choice, and its own options."""
+    """Its aggregator, if it has a choice, its own options, and what goes around it."""
     kind = spec.kind
     if len(kind.aggregators) > 1:
         synced(
@@ -131,7 +139,13 @@ def layer_options(spec: ModelSpec) -> None:
         )
     for name, option in kind.options.items():
         if option.label:
-            _option_control(spec, name)
+            option_control(spec, name)
+    extras_controls()
+
+
+def extras_controls() -> None:
+    for name, (label, about) in _EXTRAS.items():
+        setting_widget(st.toggle, label, f"network.{name}", help=about)
 
 
 def layer_settings(spec: ModelSpec, width_path: str, seed_path: str) -> None:
@@ -144,8 +158,8 @@ def layer_settings(spec: ModelSpec, width_path: str, seed_path: str) -> None:
         st.caption("These layers learn nothing, so you can check them by hand.")
 
 
-def _option_control(spec: ModelSpec, name: str) -> None:
-    """A switch or a slider for one of the layer's own options."""
+def option_control(spec: ModelSpec, name: str) -> None:
+    """A switch, a count or a slider for one of the layer's own options."""
     option, value = spec.kind.options[name], getattr(spec, name)
     tie: dict[str, Any] = {
         "key": f"option {name}",
@@ -154,6 +168,8 @@ def _option_control(spec: ModelSpec, name: str) -> None:
     }
     if isinstance(value, bool):
         synced(st.toggle, option.label, **tie)
+    elif isinstance(value, int):
+        synced(st.number_input, option.label, *map(int, option.limits), **tie)
     else:
         synced(st.slider, option.label, *map(float, option.limits), step=0.05, **tie)
 

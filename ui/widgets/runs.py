@@ -21,7 +21,7 @@ def _how(settings: Settings) -> tuple[object, ...]:
 
 def _data(document: Experiment) -> tuple[object, ...]:
     task = document.settings.task
-    return document.dataset, task.features, task.edge_input, task.numbered_atoms
+    return document.dataset, task.features, task.derived, task.edge_input, task.numbered_atoms
 
 
 def _is_current(sketch: Sketch, run: TrainedRun, problem: Problem) -> bool:

@@ -82,16 +82,18 @@ def task_menu(sketch: Sketch) -> Task:
 
 def graph_set(sketch: Sketch, dataset: str | None = None) -> tuple[Graph, ...]:
     """The document's set of graphs unless another is named, with the chosen input features."""
-    graphs, source = (
-        _as_stored(sketch, dataset or sketch.document.dataset),
-        sketch.settings.task.features,
-    )
-    if source is None or source == graphs[0].features or source not in sources_of(graphs):
+    graphs, task = _as_stored(sketch, dataset or sketch.document.dataset), sketch.settings.task
+    changes: dict[str, Any] = {}
+    if task.features != graphs[0].features and task.features in sources_of(graphs):
+        changes["features"] = task.features
+    if task.derived not in (None, graphs[0].derived):
+        changes["derived"] = task.derived
+    if not changes:
         return graphs
     return sketch.cache.remember(
         "graph set",
-        (Same(graphs), source),
-        lambda: tuple(replace(graph, features=source) for graph in graphs),
+        (Same(graphs), changes),
+        lambda: tuple(replace(graph, **changes) for graph in graphs),
         lasting=True,
     )
 

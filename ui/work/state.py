@@ -168,7 +168,8 @@ class Sketch:
         """Put new graphs in place of the old, in one step, and let go of what was about those."""
         changes: dict[str, Any] = {slot: laid_out(graph) for slot, graph in graphs.items()}
         if collection is not None:
-            changes |= {"collection": collection, "task.dataset": None, "task.features": None}
+            changes["collection"] = collection
+            changes |= dict.fromkeys(("task.dataset", "task.features", "task.derived"))
         if graphs:
             self.desk.keep_drawing()
         self.work.commit(**changes)

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from gnn_core.expressiveness.methods import ISOMORPHISM, methods, network_kinds
 from gnn_core.graph import MAX_NODES
+from gnn_core.learning.remedies import REMEDIES
 from gnn_core.nn.spec import ActivationKind, Aggregator
 from gnn_core.settings import (
     MAX_DEPTH,
@@ -28,6 +29,7 @@ Counts = tuple[Count, Count, Count]  # red, blue, green
 ColourBy = Literal["group", "input", "label", "prediction"]
 Index = Annotated[int, Field(ge=0)]
 Typed = Annotated[str, Field(max_length=200)]
+RemedyId = Annotated[str, one_of("remedy", lambda: REMEDIES)]
 MethodId = Annotated[str, one_of("method", lambda: [m.id for m in (*methods(), ISOMORPHISM)])]
 
 
@@ -128,7 +130,8 @@ class TrainingView(Choices):
 
 
 class CompareView(Choices):
-    contest: Literal["aggregators", "layers"] = "aggregators"
+    contest: Literal["aggregators", "layers", "remedies"] = "aggregators"
+    remedies: Annotated[tuple[RemedyId, ...], Field(max_length=len(REMEDIES))] = tuple(REMEDIES)
     seeds: Literal[3, 5, 10] = 3
 
 

@@ -127,6 +127,17 @@ class Layer(nn.Module, ABC):
         per_message = 0 if spec.aggregation in ("sum", "mean") else max(in_width, spec.width)
         return Cost(6 * spec.width, per_message, in_width * spec.width)
 
+    @classmethod
+    def cost_with_extras(cls, spec: ModelSpec, in_width: int, edge_input: EdgeEncoding) -> Cost:
+        """`cost`, and that of the network's norm, skip connection and virtual node."""
+        per_node, per_message, weights = cls.cost(spec, in_width, edge_input)
+        width = spec.widths(in_width)[1]
+        per_node += (spec.norm + 2 * spec.skip + 2 * spec.virtual_node) * width
+        per_node += spec.virtual_node * in_width  # each node's copy of the mean
+        if cls.has_weights and (spec.skip or spec.virtual_node):
+            weights = max(weights, in_width * width)
+        return Cost(per_node, per_message, weights)
+
     def to_pyg(self) -> list[Source] | None:
         """Modules of PyTorch Geometric and torch that do the same in turn, if there are any.
 
