@@ -13,6 +13,7 @@ from gnn_core.graph.columns import Column, cells, make_column
 from gnn_core.graph.edge_values import TYPE
 from gnn_core.graph.features import COLOUR_COLUMN, PAINTS
 from gnn_core.graph.graph import Graph
+from gnn_core.graph.homophily import mixed_groups
 from gnn_core.graph.layout import SPACING, laid_out
 from gnn_core.graph.molecules import BOND, ELEMENT
 from gnn_core.graph.typed import read_typed
@@ -87,6 +88,14 @@ def weighted_stars() -> Graph:
     return sketch("a-b:1 a-c:3 a-d:5 d-e:2 d-f:2", "Weighted edges").with_positions(positions)
 
 
+def barbell() -> Graph:
+    """Two cliques, and a path that is the only way from one to the other."""
+    turns = 2 * np.pi * np.array([2, 3, 1, 4, 0]) / 5
+    bell = np.column_stack([62 * np.cos(turns) - 150, 95 * np.sin(turns)])
+    positions = np.vstack([bell, [(-29, 0), (29, 0)], -bell[::-1]])
+    return numbered(nx.barbell_graph(5, 2), "Barbell").with_positions(positions.round())
+
+
 def _molecule(title: str, elements: str, bonds: str) -> Graph:
     """Heavy atoms, named C1, O2, … Their elements and bonds are the input."""
     graph = sketch(bonds, title)
@@ -121,6 +130,7 @@ GRAPHS: dict[str, Callable[[], Graph]] = {
     "edge": lambda: sketch("1-2", "Red-blue edge", "rb"),
     "frucht": lambda: numbered(nx.frucht_graph(), "Frucht graph"),
     "weighted": weighted_stars,
+    "barbell": barbell,
     "caffeine": lambda: _painted_molecule(
         "Caffeine",
         "NCNCCCNCNOOCCC",
@@ -239,8 +249,14 @@ def tree(size: int, seed: int = 0) -> Graph:
     return numbered(nx.full_rary_tree(2, size), "Tree")
 
 
-def communities(size: int, seed: int = 0, groups: int = 3) -> Graph:
-    """Planted groups, dense inside and sparse between, labelled with their group."""
+def communities(size: int, seed: int = 0, groups: int = 3, homophily: float | None = None) -> Graph:
+    """Planted groups, dense inside and sparse between, labelled with their group.
+
+    With a `homophily`, that share of the edges is inside a group, and each node's input is a noisy
+    hint of its group. Only the edges depend on the share.
+    """
+    if homophily is not None:
+        return mixed_groups(size, groups, homophily, seed)
     sizes = [len(part) for part in np.array_split(np.arange(size), groups)]
     inside = min(0.8, 10 / max(sizes))
     source = nx.random_partition_graph(sizes, inside, min(0.6 / size, 0.05), seed=seed)

@@ -25,7 +25,8 @@ from ui.work.packed import Packed
 from ui.work.state import Sketch
 
 MAX_GENERATED_NODES = 5000
-SIZE_BOX, SEED_BOX = "generated size", "generator seed"  # the Gallery's widgets
+# The Gallery's widgets.
+SIZE_BOX, SEED_BOX, HOMOPHILY_BOX = "generated size", "generator seed", "generated homophily"
 NOT_UNDERSTOOD = "That action was not understood. Reload the page."
 
 
@@ -182,7 +183,11 @@ def _from_gallery(event: Event) -> dict[str, Graph]:
         generator = examples.GENERATORS[event.key]
         # From the boxes and not the click: a number that was just typed arrives with the click.
         size, seed = (st.session_state.get(box) for box in (SIZE_BOX, SEED_BOX))
-        return {event.slot: generator.make(size or generator.size, seed or 0)}
+        size, seed = size or generator.size, seed or 0
+        if event.key == "communities":
+            share = st.session_state.get(HOMOPHILY_BOX)
+            return {event.slot: examples.communities(size, seed, homophily=share)}
+        return {event.slot: generator.make(size, seed)}
     first, second = examples.example_pair(event.key)
     if event.apart:
         return {"graph": first, "other": second}

@@ -16,7 +16,7 @@ from gnn_core.settings import MAX_SEED
 from ui.widgets.browser import show
 from ui.widgets.collection import collection_browser
 from ui.widgets.controls import control_row
-from ui.widgets.events import MAX_GENERATED_NODES, SEED_BOX, SIZE_BOX
+from ui.widgets.events import HOMOPHILY_BOX, MAX_GENERATED_NODES, SEED_BOX, SIZE_BOX
 from ui.work.state import Sketch
 
 
@@ -48,6 +48,14 @@ def gallery(sketch: Sketch, slot: Slot, pair: bool) -> None:
         limits = 3, MAX_GENERATED_NODES, None
         st.number_input("Nodes to generate", *limits, key=SIZE_BOX, placeholder="A few", width=170)
         st.number_input("Seed", 0, MAX_SEED, key=SEED_BOX, width=170)
+        st.number_input(
+            "Communities’ homophily",
+            *(0.0, 1.0, None, 0.1),
+            key=HOMOPHILY_BOX,
+            placeholder="High",
+            help="The share of edges inside a group. Each node also gets a hint of its group.",
+            width=190,
+        )
     with shelves:
         show(
             "gallery",

@@ -135,6 +135,16 @@ class CompareView(Choices):
     seeds: Literal[3, 5, 10] = 3
 
 
+class ExperimentsView(Choices):
+    view: Literal["depth", "squashing", "heterophily"] = "depth"
+    data: Literal["own", "example"] = "own"  # for depth, if the graph has labels
+    depth: Literal[1, 2, 4, 8, 12, 16] = 16
+    layers: Annotated[int, Field(ge=0, le=12)] = 6  # of over-squashing
+    sender: Typed = ""  # "" for the node farthest from the selected one
+    remedy: Literal["none", "edge", "virtual"] = "none"
+    homophily: Annotated[float, Field(ge=0, le=1)] | None = None  # None: where GCN does worst
+
+
 class View(Choices):
     page: Annotated[str, one_of("page", lambda: PAGES)] = "home"
     projector: Annotated[tuple[str, ...], Field(max_length=200)] | None = None  # the controls kept
@@ -161,3 +171,4 @@ class View(Choices):
     splits: SplitsView = SplitsView()
     training: TrainingView = TrainingView()
     compare: CompareView = CompareView()
+    experiments: ExperimentsView = ExperimentsView()
