@@ -9,7 +9,7 @@ def test_exports_have_the_canvas_at_the_stop_on_show(new_user, tmp_path):
     user = new_user().open("wl").tool("Clear").settle()
     for across in (0.2, 0.5, 0.8):
         user.click((across, 0.5))
-    user.type("Edges", "1-2:7 2-3 1-3")
+    assert len(user.settle().type("Edges", "1-2:7 2-3 1-3").lines()) == 3
     dialog, seen = user.page.get_by_role("dialog"), []
     for stop in (0, 1):
         if dialog.count():
