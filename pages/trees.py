@@ -18,8 +18,9 @@ from gnn_core.words import plural, shorten
 from ui.page import beside_canvas, open_page
 from ui.views.arithmetic import arithmetic
 from ui.views.classes import class_buttons, tie_sentence
-from ui.views.differences import difference_sentence
+from ui.views.differences import beyond_the_tree, difference_sentence
 from ui.views.elements import setting
+from ui.views.remedies import symmetry_warning
 from ui.views.trees import live_tree
 from ui.widgets.browser import show
 from ui.widgets.canvas import Look
@@ -28,6 +29,8 @@ from ui.widgets.controls import choice, control_row, depth_control, node_picker,
 from ui.widgets.needs import need_nodes
 from ui.widgets.network import network_controls
 from ui.work import results
+
+VIRTUAL_NODE = " A virtual node adds only the graph’s mean. All get the same, so it breaks no tie."
 
 
 def open_node(side: int, shown: Shown) -> dict[str, Any]:
@@ -59,8 +62,10 @@ def ties(node: int) -> Look:
         ),
         note(
             "This tree is all that the network learns about the node: in each layer, every node "
-            "hears from its neighbours. Names are for you; the network never sees them."
+            "hears from its neighbours. Names are for you; the network never sees them.",
+            VIRTUAL_NODE if sketch.settings.network.virtual_node else None,
         ),
+        legend(warning) if (warning := symmetry_warning(sketch.graph.derived)) else None,
         class_buttons(ClassColours(forest.refinement), depth, node),
     )
     return Look(partial(colours.at, depth), selected=[node], key=colours.key)
@@ -82,7 +87,7 @@ def two_trees(nodes: list[int]) -> Look:
     difference = first_difference(*trees)
     opened_side, *path = sketch.view.trees.opened or (0,)
     opened = follow(trees[bool(opened_side)], path)
-    fields = [forest.neighbours.within(node, depth) for node in nodes]
+    fields = [forest.field(node, depth) for node in nodes]
 
     look = Look(
         partial(colours.at, depth),
@@ -113,11 +118,12 @@ def two_trees(nodes: list[int]) -> Look:
         )
         for side, (tree, field) in enumerate(zip(trees, fields, strict=True))
     ]
-    unread = unread_values(spec.rule, [sketch.graph])
+    remarks = [unread_values(spec.rule, [sketch.graph]), beyond_the_tree(spec)]
+    remarks.append(symmetry_warning(sketch.graph.derived))
     show(
         "answer",
         difference_sentence(trees[0], trees[1], difference, run, refinement),
-        legend(unread) if unread else None,
+        map(legend, filter(None, remarks)),
         row_of(panels, kind="even"),
         arithmetic(run, sketch.graph, opened[-1].index, opened[-1].depth),
         note(f"Click any tree node for its arithmetic. {network.note}"),

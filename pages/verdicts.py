@@ -19,6 +19,7 @@ from gnn_core.settings import MAX_SEED, MAX_WIDTH
 from ui.page import beside_canvas, open_page
 from ui.views.elements import answer
 from ui.views.power import evidence, power_sentence, power_tiles, remedy_card, sameness_sentence
+from ui.views.remedies import symmetry_warning
 from ui.views.verdicts import readout_remark, reason_card
 from ui.widgets.browser import show
 from ui.widgets.canvas import focus_looks
@@ -31,7 +32,7 @@ from ui.widgets.controls import (
     setting_widget,
 )
 from ui.widgets.needs import need_nodes, need_size
-from ui.widgets.network import ModelChoice
+from ui.widgets.network import ModelChoice, extras_controls, option_control
 from ui.work import results
 from ui.work.view import MAX_WITNESS_DEPTH
 
@@ -41,6 +42,7 @@ NO_STEREO = "A molecule’s graph has no geometry: mirror images, and cis and tr
 sketch = open_page("What can each kind of network tell apart?")
 view = sketch.view
 pair = view.verdicts.judging == "graphs"
+attention = sketch.settings.network.changed({"layer": "gat"}).spec()  # it has every option judged
 
 
 def sameness_of(graphs: list[Graph], nodes: list[int]) -> Sameness:
@@ -63,6 +65,17 @@ def chosen(name: str) -> int:
     return int(getattr(view, name) if own is None else own)
 
 
+def network_settings() -> None:
+    real_layers, weights = st.columns(2)
+    with real_layers:
+        st.caption("The real layers")
+        extras_controls()
+        option_control(attention, "heads")
+    with weights:
+        st.caption("The weights on show")
+        weights_settings()
+
+
 def weights_settings() -> None:
     for label, name, *limits in (
         ("Layers", "depth", 0, MAX_WITNESS_DEPTH),
@@ -81,16 +94,19 @@ with beside_canvas(sketch, "verdicts", pair) as looks:
         else:
             node_picker("First node", 0)
             node_picker("Second node", 1)
-        more_settings(weights_settings)
+        more_settings(network_settings)
     need_size(sketch, "This page", 5000, 25_000, pair)
     graphs, nodes = (sketch.document.pair, []) if pair else ([sketch.graph], need_nodes(sketch))
     subject: Subject = view.readout if pair else (nodes[0], nodes[1])
     key = tuple(graph.fingerprint for graph in graphs), tuple(nodes)
 
     verdicts, refusals = {}, []
+    options = {"heads": attention.heads, **dict.fromkeys(attention.extras, True)}
     for kind in network_kinds():
         try:
-            verdicts[kind] = results.verdict(sketch, Method(kind).rule, graphs, subject)
+            verdicts[kind] = results.verdict(
+                sketch, Method(kind).rule_with(**options), graphs, subject
+            )
         except CannotRun as error:  # the other networks can still answer
             refusals.append(legend(str(error)))
     sameness, same_shape = sketch.cache.remember(
@@ -123,6 +139,7 @@ with beside_canvas(sketch, "verdicts", pair) as looks:
         "answer",
         answer(same, " ", power_sentence(verdicts), readout_remark(subject)),
         legend(NO_STEREO) if sameness.same and pair and all(map(atoms_of, graphs)) else None,
+        legend(warning) if (warning := symmetry_warning(graphs[0].derived)) else None,
         power_tiles(verdicts, kind),
         reason_card(opened, swatch, shown),
         refusals,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -52,9 +52,13 @@ class Method(NamedTuple):
     @property
     def rule(self) -> Rule:
         """A layer has its usual aggregator, and the ways past WL start from WL."""
+        return self.rule_with()
+
+    def rule_with(self, **options: Any) -> Rule:
+        """The same, where a layer has these keywords of `ModelSpec`."""
         if self.kind in LAYERS:
             # On a small graph ReLU is often linear, so tanh more readily gives a witness.
-            return rule_of(layer=ModelSpec(self.kind, activation="tanh"))
+            return rule_of(layer=ModelSpec(self.kind, activation="tanh", **options))
         return rule_of(next((how for how in AGGREGATORS if how == self.kind), "sum"))
 
     def groups(self, union: DisjointUnion) -> Indices:

@@ -37,6 +37,13 @@ class Forest:
     def tree(self, node: Hashable) -> Tree:
         return Tree(self, self.graph.index(node), self.depth)
 
+    def field(self, index: int, depth: int) -> Indices:
+        """The nodes that can affect this one: its tree's, and through a virtual node all others."""
+        near = self.neighbours.within(index, depth)
+        if not (depth and self.refinement.rule.virtual_node):
+            return near
+        return np.concatenate([near, np.setdiff1d(np.arange(self.graph.num_nodes), near)])
+
     def child_shapes(self, depth: int) -> Indices:
         """Equal where two subtrees of this depth give their parent the same message."""
         if depth == 0 and self.refinement.rule.sends_degree:
@@ -114,9 +121,9 @@ class Tree:
 
     @property
     def receptive_field(self) -> list[str]:
-        """The graph's nodes that appear in this tree, nearest first."""
+        """The graph's nodes that can affect the root, nearest first."""
         names = self.forest.graph.names
-        return [names[index] for index in self.forest.neighbours.within(self.index, self.depth)]
+        return [names[index] for index in self.forest.field(self.index, self.depth)]
 
     def __repr__(self) -> str:
         return f"Tree(node {self.node!r}, depth {self.depth}, {self.num_leaves:,} leaves)"

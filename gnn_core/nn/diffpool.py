@@ -9,7 +9,7 @@ their edges.
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import torch
@@ -106,6 +106,12 @@ class DiffPool(nn.Module):
             Linear("W", width, count, generator, bias=False) for count in clusters
         )
 
+    @property
+    def levels(self) -> list[tuple[GNN, Linear, GNN]]:
+        """For each: the network that assigns, its last step, and the one on the pooled graph."""
+        levels = zip(self.assign, self.choose, self.embed, strict=True)
+        return cast("list[tuple[GNN, Linear, GNN]]", list(levels))
+
     def forward(self, z: Tensor, batch: Batch, detach: bool = False) -> tuple[list[Pooled], Tensor]:
         """From the nodes' embeddings: each level's working, and the last [graphs, clusters, d].
 
@@ -115,7 +121,7 @@ class DiffPool(nn.Module):
         x, edges, messages, sizes = batch.x, batch.edges.with_weights, batch.edges, batch.sizes
         if edges.weights is not None and edges.weights.lt(0).any():
             raise negative_weights("DiffPool")
-        for assign, choose, embed in zip(self.assign, self.choose, self.embed, strict=True):
+        for assign, choose, embed in self.levels:
             s = choose(assign(x, messages)).softmax(dim=1)
             levels.append(pool_softly(z, s, edges, sizes, coarse=bool(levels)))
             x, adjacency = levels[-1].x.flatten(0, 1), levels[-1].adjacency

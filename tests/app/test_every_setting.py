@@ -13,10 +13,12 @@ from streamlit.testing.v1 import AppTest
 from gnn_core import Graph
 from gnn_core.expressiveness.methods import network_kinds
 from gnn_core.graph import FEATURE_SOURCES, edits
+from gnn_core.graph.derived import DERIVED_INPUTS
 from gnn_core.graph.examples import example
 from gnn_core.graph.features import PAINTS
 from gnn_core.graph.typed import read_typed
 from gnn_core.learning.datasets import GENERATED, NAMES
+from gnn_core.learning.remedies import REMEDIES
 from gnn_core.nn.layers import LAYERS, all_options
 from gnn_core.nn.spec import LAYER_AGGREGATORS
 from gnn_core.settings import TASKS, Choices, Settings
@@ -45,6 +47,16 @@ def every_choice(choices, prefix=""):
             yield prefix + name, values
 
 
+def random_value(rng, option):
+    if isinstance(option.default, bool):
+        return rng.random() < 0.5
+    return (rng.randint if isinstance(option.default, int) else rng.uniform)(*option.limits)
+
+
+def random_derived(rng):
+    return {key: kind.sizes[1] for key, kind in DERIVED_INPUTS.items() if rng.random() < 0.15}
+
+
 def random_choices(rng):
     paths = [*every_choice(Settings), *every_choice(View)]
     changes = {path: rng.choice(values) for path, values in paths}
@@ -59,14 +71,14 @@ def random_choices(rng):
     opened = [rng.randint(0, 1), *(rng.randint(0, 4) for _ in range(rng.randint(0, 3)))]
     return changes | {
         "trees.opened": opened,
+        "task.derived": random_derived(rng),
+        "compare.remedies": rng.sample([*REMEDIES], rng.randint(0, 3)),
         "task.name": rng.choice([*TASKS]),
         "verdicts.kind": rng.choice(network_kinds()),
         "network.layer": rng.choice([*LAYERS]),
         "network.aggregators": {layer: rng.choice(LAYER_AGGREGATORS) for layer in LAYERS},
         "network.options": {
-            name: rng.random() < 0.5
-            if isinstance(option.default, bool)
-            else rng.uniform(*option.limits)
+            name: random_value(rng, option)
             for name, option in all_options().items()
             if option.label
         },
@@ -100,7 +112,7 @@ def random_graph(rng):
             **{n: rng.choices(values[n], k=graph.num_edges) for n in chosen}
         )
     features = {"features": rng.choice(FEATURE_SOURCES), "feature_columns": ("x",)}
-    return replace(graph, directed=rng.random() < 0.3, **features)
+    return replace(graph, directed=rng.random() < 0.3, derived=random_derived(rng), **features)
 
 
 def expected_refusal(page, task, graph):

@@ -294,7 +294,7 @@ def test_compare_headline():
         choices["compare.contest"] = ["aggregators", "layers"][turn % 2]
         rivals = [
             {f"GIN {how}": ("gin", how) for how in ("sum", "mean", "max")},
-            {"GCN": ("gcn", None), "GraphSAGE mean": ("sage", None)}
+            {"MLP": ("mlp", None), "GCN": ("gcn", None), "GraphSAGE mean": ("sage", None)}
             | {"GAT": ("gat", None), "GIN": ("gin", None), "R-GCN": ("rgcn", None)},
         ][turn % 2]
         split = split_of(graph, choices)
@@ -318,6 +318,9 @@ def test_compare_headline():
         assert re.split(", | and ", re.match("(.*?) (?:has|tie for) the", text)[1]) == leaders
         behind = re.search("lead over (.*) is within", text)
         assert set(re.split(", | and ", behind[1]) if behind else ()) == set(close)
+        if "MLP" in means.keys() - leaders:
+            assert means["MLP"] == said("ignores the edges, gets #", text)
+        assert ("does better than the MLP" in text) == ("MLP" in leaders)
         kinds.add(bool(close))
     assert kinds == {True, False}
 
@@ -334,7 +337,7 @@ def test_compare_says_when_a_network_passes_its_ceiling(monkeypatch):
     assert "ceiling" not in compared(KARATE, choices, tab)
     monkeypatch.setattr(comparison, "ceiling", lambda problem, _: gnn.baseline(problem, "train"))
     text = compared(KARATE, choices | {"recipe.epochs": 11}, tab)
-    assert "The ceiling was passed by GCN, GraphSAGE mean, GAT, GIN and R-GCN" in text
+    assert "The ceiling was passed by MLP, GCN, GraphSAGE mean, GAT, GIN and R-GCN" in text
 
 
 def test_splits_headline():

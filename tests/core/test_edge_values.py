@@ -130,6 +130,8 @@ def oracle(spec, layer, graph):
     index, weight, types, vectors = pyg_inputs(graph)
     ours, how, before, after = dict(layer.named_parameters()), spec.aggregation, None, torch.relu
     match spec.layer:
+        case "mlp":
+            return lambda h: torch.relu(h @ ours["linear.weight"].T + ours["linear.bias"])
         case "plain":
             conv, values, weights, after = pyg.SimpleConv(how), weight, {}, None
         case "plain_gcn":

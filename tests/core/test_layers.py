@@ -316,7 +316,9 @@ def test_embed_refuses_bad_input(graphs, seed):
 @pytest.mark.parametrize(
     "fields",
     [
-        {"layer": "mlp"},
+        {"layer": "lstm"},
+        {"layer": "gat", "heads": 0},
+        {"layer": "gat", "heads": 1.5},
         {"depth": -1},
         {"depth": 1.5},
         {"width": 0},

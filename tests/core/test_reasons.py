@@ -163,6 +163,8 @@ def test_every_reason_is_a_sentence_whose_finding_is_true(asked):
         if focus is None or verdict.round == 0:
             continue
         adjacency = adjacency_lists(refinement.graphs, rule.self_loops)
+        if asked == {"layer": "mlp"}:
+            adjacency = [[] for _ in adjacency]
         colours, (u, v) = focus.refinement[focus.round], focus.nodes
         sent = [(c, len(adjacency[w]) * rule.normalised) for w, c in enumerate(colours)]
 

@@ -83,7 +83,8 @@ def test_a_lessons_numbers_are_on_its_screen(name, tab):
 def test_the_step_on_layers_shows_different_nodes_different_vectors(layer):
     scene = STEPS["layers"].scene().changed({"network.layer": layer, "depth": 6})
     for h in gnn.embed(scene.graph, scene.preview(), scene.view.seed).embeddings[1:]:
-        assert len({vector(row) for row in h}) == 4  # only nodes 1 and 2 have the same tree
+        # Only nodes 1 and 2 have the same tree. An MLP sees no more than the three degrees.
+        assert len({vector(row) for row in h}) == (3 if layer == "mlp" else 4)
 
 
 def test_facts_follow_the_scene():

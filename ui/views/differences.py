@@ -11,6 +11,7 @@ from gnn_core.expressiveness.verdicts import example_network, separable_at
 from gnn_core.figures.markup import el
 from gnn_core.nn.evidence import node_distance
 from gnn_core.nn.gnn import Run
+from gnn_core.nn.spec import ModelSpec
 from gnn_core.words import count_word, listing, plural, shorten, vector, vectors_apart
 from ui.views.elements import answer
 
@@ -33,6 +34,17 @@ def difference_sentence(
     else:
         effect = f"Yet both roots get {vector(first, 4)}. {_why_lost(refinement, a, b)}"
     return answer("The trees ", el("b", "first differ"), f" at the red rings: {where}. {effect}")
+
+
+def beyond_the_tree(spec: ModelSpec) -> str:
+    """A sentence, where the trees are not what the edges would suggest, or not all that counts."""
+    said = [f"{spec.kind.name} ignores the edges, so a tree is only its root."] * (
+        not spec.kind.hears
+    )
+    said += [
+        "Each node also hears the virtual node, not drawn, which hears all."
+    ] * spec.virtual_node
+    return " ".join(said) if spec.depth else ""
 
 
 def _where(u: Tree, v: Tree) -> str:

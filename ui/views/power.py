@@ -47,9 +47,25 @@ def sameness_sentence(sameness: Sameness, same_shape: bool | None, of_graphs: bo
     return join(f"{subject} are ", el("b", kind), ": " if pairs else "", pairs, rest, ".")
 
 
+def _name(verdict: Verdict) -> str:
+    """Without what goes around the layer: all real layers share that, so it is said once."""
+    rule = verdict.refinement.rule
+    return rule.spec.kind.full_name(rule.spec) if rule.spec else rule.name
+
+
+def _extras(verdicts: Mapping[str, Verdict]) -> str:
+    specs = (verdict.refinement.rule.spec for verdict in verdicts.values())
+    return next((spec.extras_in_words for spec in specs if spec), "")
+
+
 def power_sentence(verdicts: Mapping[str, Verdict]) -> Markup:
+    extras = _extras(verdicts)
+    return join(_who_can(verdicts), extras and f" The real layers have {extras}.")
+
+
+def _who_can(verdicts: Mapping[str, Verdict]) -> Markup:
     can, cannot, undecided = (
-        [verdict.refinement.rule.name for verdict in verdicts.values() if verdict.separable is way]
+        [_name(verdict) for verdict in verdicts.values() if verdict.separable is way]
         for way in (True, False, None)
     )
     open_question = f" For {listing(undecided, 9)} it is undecided." * bool(undecided)
@@ -69,7 +85,7 @@ def power_tiles(verdicts: Mapping[str, Verdict], opened: str) -> Markup:
         buttons = (
             el(
                 "button",
-                el("b", verdict.refinement.rule.name),
+                el("b", _name(verdict)),
                 verdict_outcome(verdict, brief=True),
                 aria_pressed=str(kind == opened).lower(),
                 data_event=setting({"verdicts.kind": kind}),
@@ -80,7 +96,8 @@ def power_tiles(verdicts: Mapping[str, Verdict], opened: str) -> Markup:
         )
         return el("div", legend(title), el("div", buttons), role="group", aria_label=title)
 
-    groups = tiles("The best network with", False), tiles("Real layers", True)
+    real = ", with ".join(filter(None, ["Real layers", _extras(verdicts)]))
+    groups = tiles("The best network with", False), tiles(real, True)
     return el("div", groups, class_="power", data_picture="")
 
 
