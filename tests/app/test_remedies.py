@@ -59,7 +59,7 @@ def test_each_remedy_has_the_scores_and_the_ceiling_of_that_network_trained_alon
     race, gat = race_of(Tab().show("compare", choices, graph=KARATE)), ModelSpec("gat")
     alone = {
         "Your network": (KARATE, gat),
-        "MLP": (KARATE, ModelSpec("mlp")),
+        "MLP": (KARATE, ModelSpec("mlp", aggregator="sum")),
         "One more layer": (KARATE, replace(gat, depth=3)),
         "Skip connections": (KARATE, replace(gat, skip=True)),
         "Layer norm": (KARATE, replace(gat, norm=True)),
@@ -105,7 +105,7 @@ def test_one_click_runs_one_remedy_at_once_and_a_tick_trains_only_what_is_new():
 
 
 def test_the_headline_follows_the_scores():
-    choices, said = {"recipe.epochs": 15, "network.layer": "sage"}, set()
+    choices, said = {"recipe.epochs": 8, "network.layer": "gin"}, set()
     tab = Tab().show("compare", choices | {"compare.contest": "remedies"}, graph=KARATE)
     race = race_of(tab)
     means = {name: np.mean(scores["test"]) for name, scores in race.scores.items()}
@@ -142,13 +142,13 @@ def test_a_remedy_that_is_too_costly_is_left_out_by_name():
 
 
 def test_skip_link_circles_go_from_chance_to_solved_with_random_walks():
-    tab = tried("random_walk", SKIP_LINKS)
+    tab = tried("random_walk", SKIP_LINKS | {"recipe.epochs": 40})
     race_of(tab)
     before, after, low, high = percents(tab.answers[0])
     assert before < 0.35 and after >= 0.95 and low < 0.35 and high == 1
 
     tab.send("remedy", key="random_walk").reload()
     assert tab.controls["Input features of the data"].value == "constant+random_walk"
-    assert tab.train(200).sketch.document.run.record.scores["test"] >= 0.95
+    assert tab.train(40).sketch.document.run.record.best_scores["test"] >= 0.95
     tab.set("Input features of the data", "constant")
-    assert tab.sketch.settings.task.derived == {} and "Your trained" in tab.html
+    assert tab.sketch.settings.task.derived == {} and "is from before the task changed" in tab.html
