@@ -11,13 +11,14 @@ from gnn_core.learning.ceiling import ceiling
 from gnn_core.learning.findings import stall_of
 from gnn_core.pyg.script import has_script, pyg_script
 from ui.page import beside_canvas, open_page
+from ui.views.mistakes import OPEN_MISTAKES
 from ui.views.splits import shapes_key
 from ui.views.training import edge_notes, stall_card
 from ui.widgets.browser import show
 from ui.widgets.controls import control_row, download, setting_widget
+from ui.widgets.mistakes import keep_problem, mistakes_view
 from ui.widgets.needs import NothingToShow
 from ui.widgets.network import layer_menu
-from ui.widgets.predictions import mistaken_graphs
 from ui.widgets.runs import stale_run, watch_training
 from ui.widgets.tasks import (
     current_problem,
@@ -31,7 +32,8 @@ from ui.widgets.training_film import training_film
 
 sketch = open_page("What can a network learn here?")
 
-with beside_canvas(sketch, "training") as looks:
+
+def curves() -> None:
     with control_row():
         task = task_menu(sketch)
         layer_menu(sketch, sketch.settings.network.spec().id)
@@ -45,7 +47,8 @@ with beside_canvas(sketch, "training") as looks:
         show("kept-run", stale_run(sketch, None))
         raise
 
-    history, threshold = watcher.run, sketch.view.training.threshold
+    keep_problem(sketch, problem)
+    history = watcher.run
     best_possible = sketch.cache.remember(
         "ceiling", (problem, spec), lambda: ceiling(problem, spec)
     )
@@ -62,7 +65,7 @@ with beside_canvas(sketch, "training") as looks:
         edge_notes(sketch.graph, problem, spec),
     )
     film, look, shown = training_film(sketch, watcher, epoch, best_possible, remarks)
-    show("answer", stale_run(sketch, problem), film, mistaken_graphs(history, shown, threshold))
+    show("answer", stale_run(sketch, problem), film)
     looks["graph"] = replace(
         labels,
         swatch=look.swatch if history.started or not labels.swatch else labels.swatch,
@@ -74,6 +77,12 @@ with beside_canvas(sketch, "training") as looks:
         stops=look.stops,
     )
 
+    run = None if sketch.screen.playing else sketch.document.run  # a stale one has mistakes too
+    if run and run.record.blank and sketch.offers("mistakes", "Mistakes"):
+        name = "Mistakes" if run.record.task.kind == "classification" else "Largest errors"
+        buttons.button(
+            name, icon=":material/search:", on_click=lambda: sketch.choose(OPEN_MISTAKES)
+        )
     model = sketch.cache.remember("epoch's model", shown, shown.restore)
     if has_script(model) and sketch.view.projector is None:
         # Behind a first click, at which the film tells the server where it was left.
@@ -83,3 +92,13 @@ with beside_canvas(sketch, "training") as looks:
     if shown.metrics["train"].binary:
         label = "Threshold for the positive class"
         setting_widget(st.slider, label, "training.threshold", 0.0, 1.0, step=0.01)
+
+
+with beside_canvas(sketch, "training") as looks:
+    run = sketch.document.run if sketch.view.training.view == "mistakes" else None
+    if run and (kept := sketch.work.model):
+        looks["graph"] = mistakes_view(sketch, kept, run.record)
+    else:
+        if sketch.view.training.view != "curves":  # its run has gone, as after Undo
+            sketch.choose({"training.view": "curves"})
+        curves()

@@ -97,7 +97,7 @@ export class Drawing {
       const line = {
         colour: pointed ? accent : (style.colour ?? (style.strong ? accent : (value.colour ?? ink))),
         opacity: pointed ? 1 : lit ? (style.opacity ?? usual) : 0.08,
-        width: (style.strong ? 2 : 1) * (value.label ? valuedWidth : width) * (value.width ?? 1),
+        width: style.width ? style.width * valuedWidth : (style.strong ? 2 : 1) * (value.label ? valuedWidth : width) * (value.width ?? 1),
       };
       const bow = bows.get(id); // vis-network's roundness is within a few per cent of it
       const smooth = bow ? { enabled: true, type: bow < 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bow) } : false;

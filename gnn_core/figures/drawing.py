@@ -17,7 +17,7 @@ RADIUS = 18  # of a node on the canvas, in the units of its position
 LONGEST_NAME = 16
 
 Pair = tuple[int, int]
-Accents = Mapping[Pair, Mapping[str, Any]]  # an edge's colour, opacity, dashes, strong and shape
+Accents = Mapping[Pair, Mapping[str, Any]]  # colour, opacity, dashes, width, strong and shape
 
 
 class NodeStyle(NamedTuple):

@@ -127,7 +127,7 @@ def _accented(style: EdgeStyle, accent: Mapping[str, Any]) -> EdgeStyle:
         return style
     strong, dashes = accent.get("strong", False), accent.get("dashes", style.dashes)
     return style._replace(
-        width=style.width * (1 + strong),
+        width=accent.get("width", style.width * (1 + strong)),
         colour=accent.get("colour", ACCENT if strong else style.colour),
         dashes=(5, 5) if dashes is True else tuple(dashes or ()),
     )

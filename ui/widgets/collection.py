@@ -35,20 +35,25 @@ def collection_browser(sketch: Sketch, slot: Slot) -> None:
         show("collection", title, member_tiles(graphs, indices, slot))
 
 
+def offer_members(sketch: Sketch, graphs: Sequence[Graph]) -> list[int]:
+    """A ticket for each, with which a "member" event puts it on the canvas."""
+    tickets = [id(graph) % 2**48 for graph in graphs]
+    # Keep a few earlier ones: a click may arrive after the page has moved on.
+    earlier = [each for each in sketch.screen.on_offer.items() if each[0] not in tickets]
+    sketch.screen.on_offer = dict([*earlier[-2 * PER_PAGE :], *zip(tickets, graphs, strict=True)])
+    return tickets
+
+
 def member_tiles(graphs: Sequence[Graph], indices: Sequence[int], slot: Slot = "graph") -> Markup:
     """Thumbnails that put their graph on the canvas."""
-    sketch = current_sketch()
-    offered = {id(graphs[index]) % 2**48: (graphs[index], index) for index in indices}
-    # Keep a few earlier ones: a click may arrive after the page has moved on.
-    recent = dict(list(sketch.screen.on_offer.items())[-2 * PER_PAGE :])
-    sketch.screen.on_offer = recent | {ticket: graph for ticket, (graph, _) in offered.items()}
+    tickets = offer_members(current_sketch(), [graphs[index] for index in indices])
     tiles = (
         el(
             "button",
-            _face(graph, index),
+            _face(graphs[index], index),
             data_event={"do": "member", "slot": slot, "index": ticket},
         )
-        for ticket, (graph, index) in offered.items()
+        for ticket, index in zip(tickets, indices, strict=True)
     )
     return el("div", tiles, class_="gallery")
 

@@ -129,6 +129,7 @@ def _apply(sketch: Sketch, event: Event, fetched: Mapping[str, Packed]) -> None:
             if event.index not in sketch.screen.on_offer:
                 raise InputError("That graph is no longer on offer.")
             sketch.load(None, **{event.slot: on_our_scale(sketch.screen.on_offer[event.index])})
+            sketch.choose(event.changes)
             sketch.screen.dialog = None
         case _:
             edited = _edited(sketch.graph_in(event.slot), event, palette_of(sketch).labels)

@@ -1,13 +1,13 @@
 """What a network predicts at some epochs: on the canvas, and as a picture of the embeddings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from markupsafe import Markup
 
-from gnn_core.figures.markup import el, join, legend, note
+from gnn_core.figures.markup import el, legend
 from gnn_core.figures.theme import ACCENT, ALERT, GREY, Swatch
 from gnn_core.graph import Graph
 from gnn_core.graph.columns import Floats, Indices
@@ -20,11 +20,11 @@ from gnn_core.learning.problem import Problem
 from gnn_core.nn.geometry import project
 from gnn_core.words import plural, short_names
 from ui.views.labels import chance_text, class_swatches, shades
+from ui.views.mistakes import mistakes_button
 from ui.views.plots import Point, scatter
 from ui.views.splits import NO_PHASE_SHAPE, PHASE_SHAPES
 from ui.views.training import SCATTER_BOX
 from ui.widgets.canvas import Look, shown_indices
-from ui.widgets.collection import member_tiles
 from ui.work.state import Sketch
 
 MOST_GRAPHS = 200  # in the picture of the embeddings
@@ -128,7 +128,9 @@ class Predictions:
     def canvas(self, stop: int) -> tuple[Look, Markup | None]:
         """How the canvas looks in one frame, and the words that explain it."""
         if self.level == "graph":
-            return Look(), None
+            wrong = _mistakes(self.outcomes[stop]) if self.started else ()
+            among = f"Among the {len(self.outcomes[stop]):,} graphs it makes "
+            return Look(), legend(among, _see(wrong)) if wrong else None
         if self.level == "edge" and not self.started:
             return Look(edge_styles=self._marked_edges({})), None
         if self.level == "edge":
@@ -145,7 +147,7 @@ class Predictions:
             for index, answer in zip(self.drawn.tolist(), answers, strict=True)
         }
         wrong = _mistakes(known)
-        mistakes = f" Red rings mark mistakes, {len(wrong):,} in all." * bool(wrong)
+        mistakes = [" Red rings mark ", _see(wrong)] if wrong else None
         return Look(fills.__getitem__, dot=right.get, marked=wrong, shape=self.shape), legend(
             "On the canvas a node’s fill is the prediction, and its dot the right answer.", mistakes
         )
@@ -158,9 +160,8 @@ class Predictions:
                 for index, (_, answer, wrong) in known.items()
             }
         )
-        count = len(_mistakes(known))
-        mistakes = f" Dashed ones are mistakes, {count:,} in all." * bool(count)
-        return Look(edge_styles=styles), legend(f"An edge’s colour is its prediction.{mistakes}")
+        mistakes = [" Dashes mark ", _see(wrong)] if (wrong := _mistakes(known)) else None
+        return Look(edge_styles=styles), legend("An edge’s colour is its prediction.", mistakes)
 
     def _links(self, stop: int) -> tuple[Look, Markup]:
         graph, likely, missed = self.graph, self.frames[stop].likely, _mistakes(self.outcomes[stop])
@@ -191,12 +192,5 @@ def _mistakes(known: dict[int, Outcome]) -> set[int]:
     return {index for index, outcome in known.items() if outcome.wrong}
 
 
-def mistaken_graphs(history: History, epoch: Epoch, threshold: float) -> Markup | None:
-    problem = history.problem
-    if problem.task.level != "graph" or not problem.classes or not history.started:
-        return None
-    known = outcomes(problem, epoch, threshold)
-    wrong = [index for index, outcome in known.items() if outcome.wrong]
-    tiles = member_tiles(problem.graphs, wrong[::-1][:5] or list(known)[-5:])
-    said = f"{plural(len(wrong), 'graph')} of {len(known):,} wrong at epoch {epoch.number}."
-    return join(note(said, " Click a graph to put it on the canvas."), tiles)
+def _see(wrong: Collection[int]) -> Markup:
+    return mistakes_button(plural(len(wrong), "mistake"))

@@ -127,6 +127,10 @@ class SplitsView(Choices):
 
 class TrainingView(Choices):
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.5
+    view: Literal["curves", "mistakes"] = "curves"
+    first: Index = 0  # of the mistakes that are listed
+    chosen: bool = False  # whether the selection, or the canvas's graph, is the one to explain
+    member: Index | None = None  # which of the set's graphs was put on the canvas
 
 
 class CompareView(Choices):
