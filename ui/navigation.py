@@ -10,7 +10,6 @@ from ui.contents import PAGES, SECTIONS, page_file
 from ui.server.process import tune
 from ui.server.turns import TURNS
 from ui.widgets import channel, projector
-from ui.work.colours import palette_of
 from ui.work.state import Sketch, current_sketch
 
 _NAVIGATED = "navigated"
@@ -72,7 +71,7 @@ def _run(sketch: Sketch, page: Any) -> None:
     sketch.screen.controls_seen, sketch.connection.stamps = {}, []
     st.html(_style(presenting=sketch.view.projector is not None))
     channel.answer(sketch)
-    with palette_of(sketch).in_use(sketch.graph):
+    with sketch.work.palette.in_use(sketch.graph):
         page.run()
 
 

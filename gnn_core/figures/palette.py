@@ -6,12 +6,13 @@ rule or graph. Here a group is known by its nodes or, if an edit has changed tho
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any, NamedTuple
 from weakref import ref
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,8 @@ from gnn_core.graph.features import joint_columns
 OWN = -1  # in place of a number, for a group that has its input's own colour
 MOST_REMEMBERED = 8000
 MOST_TREES = 300  # remembered from each refinement
+MOST_NOTED = 64  # groups, and labels
+SHORT = 2**24  # a memory only suggests a number, so two may share a name
 HASHED_COLUMNS = 8  # a tree only suggests a number, so its hash need not be exact
 
 Hashes = NDArray[np.uint64]
@@ -55,12 +58,21 @@ class _Group(NamedTuple):
 class Palette:
     """What one piece of work remembers. Without one in use, each picture starts afresh."""
 
-    def __init__(self) -> None:
+    def __init__(self, groups: Iterable[tuple[int, int]] = (), labels: Mapping[str, int] = {}):
+        """It may go on from another's `notes`."""
         self.graph: Graph | None = None
-        self.labels: dict[str, int] = {}
-        self._memory: dict[int, _Memory] = {}  # by the hash of a group's nodes, or of its tree
+        self.labels = dict(labels)
+        # By the short hash of a group's nodes, or of its tree.
+        self._memory = {name: _Memory(0, number) for name, number in groups}
         self._time = 0
         self._last: tuple[object, list[Indices]] = None, []
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        """Enough for a link to open in the colours that were last shown."""
+        last = ((name, m.number) for name, m in self._memory.items() if m.time == self._time)
+        labels = islice(self.labels.items(), MOST_NOTED)
+        return {"groups": tuple(islice(last, MOST_NOTED)), "labels": dict(labels)}
 
     @staticmethod
     def current() -> Palette:
@@ -120,7 +132,9 @@ class Palette:
         claims = [
             (-memory.time, by_tree, order, key, memory.number)
             for order, (key, group) in enumerate(groups.items())
-            for by_tree, memory in enumerate(map(self._memory.get, (key, group.tree)))
+            for by_tree, memory in enumerate(
+                map(self._memory.get, (key % SHORT, group.tree % SHORT))
+            )
             if memory
         ]
         for *_, key, number in sorted(claims):
@@ -135,9 +149,11 @@ class Palette:
     def _remember(self, groups: dict[int, _Group], numbers: dict[int, int]) -> None:
         self._time += 1
         kept = {
-            name: _Memory(self._time, numbers[key])
-            for order, (key, group) in enumerate(islice(groups.items(), MOST_REMEMBERED))
-            for name in (key, group.tree)[: 1 + (order < MOST_TREES)]
+            name % SHORT: _Memory(self._time, numbers[key])
+            for name, key in chain(
+                ((key, key) for key in islice(groups, MOST_REMEMBERED - MOST_TREES)),
+                ((group.tree, key) for key, group in islice(groups.items(), MOST_TREES)),
+            )
         }
         self._memory = dict(islice((kept | self._memory | kept).items(), MOST_REMEMBERED))
 
@@ -160,7 +176,8 @@ def _is_edit(old: Graph, new: Graph) -> bool:
 
 
 def _hashes(values: Any, salt: int = 1) -> Hashes:
-    return _mixed(np.fromiter(map(hash, values), np.int64), salt)
+    """Not Python's own `hash`, which is another in each process."""
+    return _mixed(np.fromiter((crc32(ascii(each).encode()) for each in values), np.int64), salt)
 
 
 def _mixed(hashes: NDArray[np.integer], salt: int) -> Hashes:

@@ -68,7 +68,7 @@ def test_typed_edges_and_direction(user):
     assert set(user.nodes()) == set(nodes)
 
     assert user.type("Edges", "a-b b-c").toggle("Directed").edges() == "a->b b->c"
-    user.choose("Node", "c")
+    user.ties().choose("Node", "c")
     expect(user.page.locator("svg.tree")).to_have_accessible_name(
         "The depth-2 tree of node c, with 1 leaf"
     )

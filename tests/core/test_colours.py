@@ -147,3 +147,11 @@ def test_labels_keep_their_swatches_as_others_come_and_go_and_paint_agrees(seed)
 def test_nodes_that_are_drawn_as_one_are_grey_unless_they_look_alike():
     colours = ClassColours(gnn.refine(read_typed("1-2-3")))
     assert colours.shared(1, [0, 2]) == colours.at(1, 0) != GREY == colours.shared(1, [0, 1])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_its_notes_give_another_palette_the_same_colours(seed):
+    rng, palette, graph = random.Random(seed), Palette(), example("five")
+    for _ in range(8):
+        before = shown(palette, [graph := edited(rng, graph)], 2)
+        assert shown(Palette(**palette.notes), [graph], 2) == before

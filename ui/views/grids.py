@@ -10,7 +10,7 @@ from markupsafe import Markup
 from gnn_core.figures.markup import el, join, label
 from gnn_core.figures.theme import ACCENT
 from gnn_core.graph.columns import Floats
-from gnn_core.words import number, shorten
+from gnn_core.words import number, short_names
 from ui.views.film import keys
 from ui.views.tiles import BORDER, DARK, at, largest, tint, written
 
@@ -25,6 +25,9 @@ class Order(NamedTuple):
     names: Sequence[str]
     before: Sequence[int]  # where each was before the last shuffle
     selected: int
+
+    def short(self, most: int) -> dict[str, str]:
+        return short_names(self.names, most)
 
     @property
     def step(self) -> float:
@@ -85,7 +88,7 @@ class Grid:
         return label(
             x,
             y,
-            shorten(name, most),
+            self.order.short(most)[name],
             max(size, 11 * selected),
             data_light={"graph": [name]},
             **style,

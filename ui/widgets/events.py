@@ -20,7 +20,6 @@ from ui.course.banner import adopt_answer, start_lesson
 from ui.widgets.canvas import note_stop
 from ui.widgets.contests import adopt_remedy
 from ui.widgets.features import edit_telling
-from ui.work.colours import palette_of
 from ui.work.packed import Packed
 from ui.work.state import Sketch
 
@@ -132,7 +131,7 @@ def _apply(sketch: Sketch, event: Event, fetched: Mapping[str, Packed]) -> None:
             sketch.choose(event.changes)
             sketch.screen.dialog = None
         case _:
-            edited = _edited(sketch.graph_in(event.slot), event, palette_of(sketch).labels)
+            edited = _edited(sketch.graph_in(event.slot), event, sketch.work.palette.labels)
             edit_telling(sketch, event.slot, edited)
 
 

@@ -37,7 +37,7 @@ def projector_links(sketch: Sketch) -> None:
         [key for key in ("drawing", "play", "depth") if key in options],
         options.__getitem__,
     )
-    saved = sketch.scene.changed({"projector": chosen}).saved(sketch.work.model, sketch.work.lesson)
+    saved = sketch.work.saved_with({"projector": chosen})
     link, shortfall = fitting_link(saved, sketch.view.page)
     if link is None:
         show("projector", note(shortfall))

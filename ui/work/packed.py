@@ -90,7 +90,8 @@ def unpack(id: str, packed: Packed) -> tuple[Work, Experiment]:
 def _key(work: Work, name: str, training: bool) -> object:
     """Equal for as long as the field is."""
     if name in ("view", "model", "lesson"):
-        return {"view": work.scene.view, "model": work.model, "lesson": work.lesson}[name]
+        view = work.scene.view, work.scene.graph.fingerprint  # an edit may change its colours
+        return {"view": view, "model": work.model, "lesson": work.lesson}[name]
     value = getattr(work.scene.document, name)
     return Same(value), training and isinstance(value, TrainedRun)
 

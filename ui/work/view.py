@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from gnn_core.expressiveness.methods import ISOMORPHISM, methods, network_kinds
+from gnn_core.figures.palette import MOST_NOTED
 from gnn_core.graph import MAX_NODES
 from gnn_core.learning.remedies import REMEDIES
 from gnn_core.nn.spec import ActivationKind, Aggregator
@@ -28,6 +29,7 @@ Count = Annotated[int, Field(ge=0, le=MAX_COPIES)]
 Counts = tuple[Count, Count, Count]  # red, blue, green
 ColourBy = Literal["group", "input", "label", "prediction"]
 Index = Annotated[int, Field(ge=0)]
+ColourNumber = Annotated[int, Field(ge=-1, le=10_000_000)]
 Typed = Annotated[str, Field(max_length=200)]
 RemedyId = Annotated[str, one_of("remedy", lambda: REMEDIES)]
 MethodId = Annotated[str, one_of("method", lambda: [m.id for m in (*methods(), ISOMORPHISM)])]
@@ -149,6 +151,13 @@ class ExperimentsView(Choices):
     homophily: Annotated[float, Field(ge=0, le=1)] | None = None  # None: where GCN does worst
 
 
+class ColourNotes(Choices):
+    """What a `Palette` remembered when the work was saved."""
+
+    groups: Annotated[tuple[tuple[Index, ColourNumber], ...], Field(max_length=MOST_NOTED)] = ()
+    labels: dict[str, ColourNumber] = Field(default_factory=dict, max_length=MOST_NOTED)
+
+
 class View(Choices):
     page: Annotated[str, one_of("page", lambda: PAGES)] = "home"
     projector: Annotated[tuple[str, ...], Field(max_length=200)] | None = None  # the controls kept
@@ -162,6 +171,8 @@ class View(Choices):
     epoch: Index | None = None  # of the run; None for its best
     width: Width = 4  # of a network with random weights
     seed: Seed = 0  # of those weights
+
+    colours: ColourNotes = ColourNotes()
 
     home: HomeView = HomeView()
     trees: TreesView = TreesView()

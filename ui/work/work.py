@@ -5,9 +5,11 @@ from __future__ import annotations
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 from gnn_core.experiment import Experiment, TrainedRun
+from gnn_core.figures.palette import Palette
 from gnn_core.graph import Graph
 from gnn_core.learning.model import Model
 from ui.contents import example_for
@@ -46,7 +48,18 @@ class Work:
 
     @property
     def saved(self) -> Experiment:
-        return self.scene.saved(self.model, self.lesson)
+        return self.saved_with({})
+
+    def saved_with(self, choices: Mapping[str, Any]) -> Experiment:
+        return self.scene.changed({**choices, "colours": self.palette.notes}).saved(
+            self.model, self.lesson
+        )
+
+    @cached_property
+    def palette(self) -> Palette:
+        """The colours that it has shown, so that a class keeps its own."""
+        notes = self.scene.view.colours
+        return Palette(notes.groups, notes.labels)
 
     def choose(self, changes: Mapping[str, Any]) -> None:
         """Change choices of the view or of the document. Neither is a step for Undo."""
