@@ -34,6 +34,7 @@ from gnn_core.nn.spec import Aggregator, LayerAggregator, ModelSpec, Rule, rule_
 
 
 def refine_union(rule: Rule, union: DisjointUnion, rounds: int | None = None) -> Refinement:
+    rule = rule.in_one_graph if len(union.sizes) == 1 else rule
     neighbours = edges_used(rule, union)
     rule = rule if neighbours.kinds is None else rule.on_valued_edges
     if rule.basis == "trials":

@@ -4,7 +4,7 @@ A graph holds only their ids and sizes, as in `derived={"cycles": 6}`, and never
 So an edited graph, a subgraph and each phase of a split all get values of their own.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -94,6 +94,6 @@ def derive(derived: Mapping[str, int], neighbours: Neighbours, directed: bool) -
     return {name: make_column(values.astype(np.float64)) for name, values in columns.items()}
 
 
-def symmetry_breakers(derived: Mapping[str, int]) -> list[str]:
+def symmetry_breakers(derived: Iterable[str]) -> list[str]:
     """Those of these inputs that can differ between symmetric nodes, as a sentence names them."""
     return [DERIVED_INPUTS[key].phrase for key in derived if DERIVED_INPUTS[key].breaks_symmetry]

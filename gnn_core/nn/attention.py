@@ -57,7 +57,11 @@ def softmax(scores: Tensor, edges: Edges) -> Tensor:
     return edges.softmax(scores)
 
 
-@one_step(lambda z, head, output: Step("head", "One head’s part", ("part of", z), output))
+def _part_step(z: Tensor, head: slice, output: Tensor) -> Step:
+    return Step("head", f"Part for head {head.stop // output.shape[1]}", ("part of", z), output)
+
+
+@one_step(_part_step)
 def _part(z: Tensor, head: slice) -> Tensor:
     return z[:, head]
 

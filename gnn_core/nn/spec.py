@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast, get_args
 
 from gnn_core.errors import InputError, check_choice, check_whole
@@ -86,6 +86,13 @@ class Rule(NamedTuple):
             rule = rule._replace(linear=False, normalised=False, own_weight=None)
             rule = rule._replace(sends_degree=sends_degree, virtual_node=True)
         return rule
+
+    @property
+    def in_one_graph(self) -> Rule:
+        """There a virtual node adds the same to every node, so the layer's own ties all hold."""
+        if not (self.virtual_node and self.spec) or self.basis == "trials":
+            return self
+        return replace(self.spec, virtual_node=False).rule._replace(spec=self.spec, tight=False)
 
     @property
     def on_valued_edges(self) -> Rule:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import combinations, product
+from urllib.parse import parse_qsl, urlsplit
 
 import networkx as nx
 import numpy as np
@@ -12,10 +13,17 @@ from random_graphs import any_pair, random_graph
 
 import gnn_core as gnn
 from gnn_core import ModelSpec
-from gnn_core.graph.examples import example, sketch
+from gnn_core.experiment import Experiment
+from gnn_core.graph.examples import communities, example, sketch
+from gnn_core.nn.batch import Batch
 from gnn_core.nn.evidence import distance, node_distance
+from gnn_core.nn.geometry import spread
 from gnn_core.nn.layers import LAYERS
+from gnn_core.nn.smoothing import smoothing, with_places
 from gnn_core.nn.spec import AGGREGATORS, EXTRAS
+from gnn_core.saving import from_json, from_link, to_json, to_link
+from gnn_core.settings import Settings
+from ui.server.limits import check_effort
 
 CHOICES = [{name: True} for name in EXTRAS] + [dict.fromkeys(EXTRAS, True)]
 SPECS = [ModelSpec(layer, 2, 4, **extras) for layer in LAYERS for extras in CHOICES]
@@ -98,6 +106,16 @@ def test_no_weights_break_a_tie_and_every_yes_has_weights(spec):
             assert verdict.reason and (not (verdict.separable and verdict.round) or verdict.witness)
 
 
+@pytest.mark.parametrize("layer", LAYERS)
+def test_in_one_graph_a_virtual_node_breaks_none_of_the_layers_ties(layer):
+    spec = ModelSpec(layer, 3, 4, None, "tanh", virtual_node=True)
+    for graph in sketch("1-2 3-4-5-3 6", colours="rbrrbb"), *map(random_graph, range(12)):
+        ties, run = gnn.refine(graph, layer=layer, rounds=3)[3], gnn.embed(graph, spec)
+        assert gnn.refine(graph, layer=spec, rounds=3)[3].tolist() == ties.tolist()
+        for u, v in combinations(range(graph.num_nodes), 2):
+            assert ties[u] != ties[v] or not node_distance(run, (u, v))
+
+
 def test_each_option_changes_a_verdict():
     edge = sketch("1-2", colours="rb")  # GCN gives both ends the same sum
     assert gnn.refine(edge, layer="gcn", rounds=1).counts[1] == 1
@@ -108,3 +126,66 @@ def test_each_option_changes_a_verdict():
     assert gnn.compare(*pair, readout="max", layer=spec).separable is False
     verdict = gnn.compare(*pair, readout="max", layer=replace(spec, virtual_node=True))
     assert (verdict.separable, verdict.round) == (True, 1) and "virtual nodes" in verdict.reason
+
+
+ALL = dict.fromkeys(EXTRAS, True)
+
+
+@pytest.mark.parametrize("layer", [*LAYERS, pyg.GATv2Conv])
+def test_a_sparse_input_gives_what_a_dense_one_does(layer):
+    graphs = [replace(communities(200, seed), features="identity") for seed in (0, 1)]
+    run = gnn.embed(graphs, ModelSpec(layer, 2, 4, **ALL))
+    batch = Batch.of(graphs, run.encoding, torch.float64)
+    assert not isinstance(batch.x, torch.Tensor)
+    torch.testing.assert_close(run.network(batch.x, batch.edges), run.traces[-1].output)
+
+
+@pytest.mark.parametrize("clusters", [(), (3,)])
+def test_a_trained_network_keeps_them_in_a_file_a_link_and_a_notebook(clusters):
+    graphs = [graph.with_derived(random_walk=3) for graph in gnn.dataset("Motifs")[:15]]
+    spec = ModelSpec("gat", 2, 3, heads=2, **ALL)
+    *_, epoch = gnn.train(graphs, gnn.Task("graph", clusters=clusters), spec, epochs=2)
+    model = epoch.model
+    saved = Experiment(graphs[0], settings=Settings().matching(model), model=model)
+    link = to_link(saved, "http://127.0.0.1")
+    for opened in from_json(to_json(saved)), from_link(dict(parse_qsl(urlsplit(link).query))):
+        assert opened.settings.network.spec() == replace(spec, aggregator=None)
+        np.testing.assert_allclose(
+            opened.model.predict(opened.graph), model.predict(graphs[0]), 1e-5
+        )
+    weights = sum(each.numel() for each in model.parameters())
+    assert f"{spec.name}</b>" in model._repr_html_() and f"{weights} weights" in model._repr_html_()
+    assert spec.name in model.run(graphs[0])._repr_html_()
+
+
+def test_over_smoothing_follows_the_network_with_its_extras():
+    graph, ends = with_places(example("karate")), []
+    for extras in {}, {"skip": True}:
+        run = gnn.embed(graph, ModelSpec("gcn", 32, 8, **extras))
+        curve = smoothing(run.network, graph, run.encoding, np.arange(3)).curve
+        np.testing.assert_allclose(curve, [*map(spread, run.embeddings)], atol=1e-9)
+        ends.append(curve[-1])
+    assert ends[0] != ends[1]
+
+
+def test_the_memory_limit_counts_them():
+    graph, spec = replace(communities(2500), features="identity"), ModelSpec("gcn", 2, 16)
+    check_effort([graph], spec, ModelSpec("plain", 2))
+    for extras in [{name: True} for name in EXTRAS]:
+        with pytest.raises(gnn.InputError, match="would hold about"):
+            check_effort([graph], ModelSpec("plain", 2, **extras))
+
+
+def test_the_receptive_field_is_the_nodes_whose_input_matters():
+    def output(values, spec):
+        graph = gnn.Graph.from_edges(["ab", "bc", "cd"], columns={"x": values})
+        return gnn.embed(graph.with_feature_columns(["x"]), spec).embeddings[-1][0]
+
+    path, sizes = gnn.Graph.from_edges(["ab", "bc", "cd"]), set()
+    for layer, depth, virtual in product(("sage", "mlp"), (0, 1), (False, True)):
+        spec = ModelSpec(layer, depth, 4, None, "tanh", virtual_node=virtual)
+        changed = [(output(x, spec) != output(np.zeros(4), spec)).any() for x in np.eye(4)]
+        field = gnn.computation_tree(path, "a", depth, layer=spec).receptive_field
+        assert field == [name for name, matters in zip("abcd", changed, strict=True) if matters]
+        sizes.add(len(field))
+    assert sizes == {1, 2, 4}

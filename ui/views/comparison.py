@@ -16,6 +16,8 @@ from gnn_core.learning.rounding import are_level
 from gnn_core.words import listing, number
 from ui.views.elements import answer
 
+WIDTH = 860
+
 
 def comparison_sentence(comparison: Comparison, edgeless: str | None = None) -> Markup:
     """`edgeless` names the network that ignores the edges, if it is the one to beat."""
@@ -106,15 +108,16 @@ def comparison_picture(
     values = [v for runs in comparison.scores.values() for scores in runs.values() for v in scores]
     guess = baseline(comparison.problem, "train")[metric]
     top = 1.0 if metric != "rmse" else 1.1 * max([*values, guess]) or 1.0
-    gap = min(max(330 / len(comparison.specs), 33), 100)
-    ys = {name: 24 + gap * (row + 0.35) for row, name in enumerate(comparison.specs)}
+    gap = min(max(330 / len(comparison.specs), 30), 100)
+    ys = {name: 20 + gap * (row + 0.5) for row, name in enumerate(comparison.specs)}
     has_buttons = any(row.adopt for row in rows.values())
-    start, end = max(120, 7.6 * max(map(len, ys)) + 12), 780 - 50 * has_buttons
-    height, width = 40 + gap * len(ys), (end - start) / len(phases) - 34
+    start, end = max(120, 7.6 * max(map(len, ys)) + 12), WIDTH - 50 * has_buttons
+    height, width = 34 + gap * len(ys), (end - start) / len(phases) - 34
     parts = [
         _heading(name, y, comparison.diverged[name], rows.get(name, Row()))
         for name, y in ys.items()
     ]
+    parts += [line(0, y + gap / 2, WIDTH, y + gap / 2, stroke_opacity=0.08) for y in ys.values()]
     for column, phase in enumerate(phases):
         left = start + column * (width + 34)
         title = "Best training" if phase == "train" else "Test"
@@ -134,10 +137,10 @@ def comparison_picture(
         for name, runs in comparison.scores.items():
             limit = comparison.ceilings[name] if phase == "train" else None
             words = _summary(metric, means.get(name), runs[phase], limit)
-            scale, half = width / top, min(gap / 5, 9)
-            parts.append(_strip(runs[phase], limit, words, left, scale, ys[name], half))
+            shares, limit = [score / top for score in runs[phase]], limit and limit / top
+            parts.append(_strip(shares, limit, words, left, width, ys[name]))
     about = f"{METRIC_NAMES[metric]} of each network, seed by seed"
-    return svg(780, height + 4, about, parts, role="group" if has_buttons else "img")
+    return svg(WIDTH, height + 4, about, parts, role="group" if has_buttons else "img")
 
 
 def _heading(name: str, y: float, diverged: int, row: Row) -> Markup:
@@ -145,17 +148,24 @@ def _heading(name: str, y: float, diverged: int, row: Row) -> Markup:
     button = el(
         "g",
         el(
-            "rect", x=718, y=y - 11, width=60, height=23, rx=11.5, stroke=ACCENT, fill="transparent"
+            "rect",
+            x=WIDTH - 62,
+            y=y - 11,
+            width=60,
+            height=23,
+            rx=11.5,
+            stroke=ACCENT,
+            fill="transparent",
         ),
-        label(748, y + 0.5, "Adopt", 12.5),
+        label(WIDTH - 32, y + 0.5, "Adopt", 12.5),
         data_event=row.adopt,
         role="button",
         tabindex=0,
         aria_label=f"Adopt: {name}",
     )
     return join(
-        label(0, y, name, 13.5, text_anchor="start", font_weight=650),
-        label(0, y + 14, remark, 11, text_anchor="start") if remark else None,
+        label(0, y - 6 * bool(remark), name, 13.5, text_anchor="start", font_weight=650),
+        label(0, y + 7, remark, 11, text_anchor="start") if remark else None,
         button if row.adopt else None,
     )
 
@@ -172,39 +182,25 @@ def _spread(scores: list[float]) -> float:
 
 
 def _strip(
-    scores: list[float],
-    ceiling: float | None,
-    words: str,
-    left: float,
-    scale: float,
-    y: float,
-    half: float,
+    scores: list[float], ceiling: float | None, words: str, left: float, width: float, y: float
 ) -> Markup:
-    parts = []
-    if scores:
-        mean, spread = fmean(scores), pstdev(scores)
-        band = {"x": left + scale * (mean - spread) - 1, "width": 2 * scale * spread + 2}
-        parts.append(el("rect", **band, y=y - half, height=2 * half, fill=ACCENT, opacity=0.25))
-        parts += [
-            el("circle", cx=left + scale * s, cy=y, r=half / 1.8, fill=ACCENT, opacity=0.75)
-            for s in scores
-        ]
+    """The scores and the ceiling are shares of the axis."""
+    parts, xs = [], [left + width * score for score in scores]
+    if xs:
+        band = {"x": fmean(xs) - pstdev(xs) - 1, "width": 2 * pstdev(xs) + 2}
+        parts.append(el("rect", **band, y=y - 9, height=18, fill=ACCENT, opacity=0.25))
+        parts += [el("circle", cx=x, cy=y, r=5, fill=ACCENT, opacity=0.75) for x in xs]
     if ceiling is not None:
-        x = left + scale * ceiling
+        x = left + width * ceiling
         parts.append(
-            line(
-                x,
-                y - half - 4,
-                x,
-                y + half + 2,
-                stroke=INK,
-                stroke_opacity=0.9,
-                stroke_dasharray="3 2",
-            )
+            line(x, y - 13, x, y + 13, stroke=INK, stroke_opacity=0.9, stroke_dasharray="3 2")
         )
-    # Beside the marks, on whichever side has room.
-    at = left + scale * (fmean(scores) if scores else ceiling or 0)
-    side = "end" if at > left + 150 else "start"
-    return join(
-        parts, label(at, y + 2 * half + 2, words, 11.5, True, text_anchor=side, class_="summary")
-    )
+        xs = xs or [x]
+    if not xs:
+        return join()
+    # Beside the marks, on whichever side has more room, or under them if neither has enough.
+    before, after = min(xs) - left, left + width - max(xs)
+    x, side = (min(xs) - 10, "end") if before >= after else (max(xs) + 10, "start")
+    if max(before, after) + 20 < 5.5 * len(words):
+        x, y, side = fmean(xs), y + 15, "middle"
+    return join(parts, label(x, y, words, 12, True, text_anchor=side, class_="summary"))

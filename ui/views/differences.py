@@ -42,7 +42,7 @@ def beyond_the_tree(spec: ModelSpec) -> str:
         not spec.kind.hears
     )
     said += [
-        "Each node also hears the virtual node, not drawn, which hears all."
+        "Every node also hears a virtual node, which hears them all and is not drawn."
     ] * spec.virtual_node
     return " ".join(said) if spec.depth else ""
 

@@ -1,6 +1,6 @@
 """Remedies in words, and the buttons that try and adopt them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean, pstdev
 
 from markupsafe import Markup
@@ -26,7 +26,7 @@ def try_button(id: str) -> Markup:
     return el("button", f"Try {REMEDIES[id][1]}", class_="small", data_event=event)
 
 
-def symmetry_warning(derived: Mapping[str, int]) -> str:
+def symmetry_warning(derived: Iterable[str]) -> str:
     """Empty, unless one of these inputs breaks symmetry."""
     if not (names := listing(symmetry_breakers(derived))):
         return ""

@@ -78,7 +78,6 @@ def _input_menu(
     def change(id: str) -> None:
         if id in inputs:  # and not a line's earlier text, such as Atoms, arriving late
             choose(inputs[id])
-            sketch.notice = symmetry_warning(inputs[id].derived)
 
     synced(
         st.selectbox,
@@ -87,6 +86,7 @@ def _input_menu(
         key=key,
         value=_Input(graph.features, graph.derived).id,
         on_change=change,
+        help=symmetry_warning(DERIVED_INPUTS),
     )
 
 
