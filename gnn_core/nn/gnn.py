@@ -52,7 +52,7 @@ class GNN(nn.Module):
         embeddings = [x]
         for layer in self.layers:
             h = embeddings[-1] if layer.takes_sparse else as_dense(embeddings[-1])
-            embeddings.append(layer.with_extras(dropout(h) if dropout else h, edges))
+            embeddings.append(layer.with_extras(h, edges, dropout))
         return embeddings
 
     def forward(self, x: Rows, edges: Edges, dropout: Dropout | None = None) -> Tensor:

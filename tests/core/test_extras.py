@@ -148,7 +148,7 @@ def test_a_trained_network_keeps_them_in_a_file_a_link_and_a_notebook(clusters):
     model = epoch.model
     saved = Experiment(graphs[0], settings=Settings().matching(model), model=model)
     link = to_link(saved, "http://127.0.0.1")
-    for opened in from_json(to_json(saved)), from_link(dict(parse_qsl(urlsplit(link).query))):
+    for opened in from_json(to_json(saved)), from_link(parse_qsl(urlsplit(link).query)[0][1]):
         assert opened.settings.network.spec() == replace(spec, aggregator=None)
         np.testing.assert_allclose(
             opened.model.predict(opened.graph), model.predict(graphs[0]), 1e-5
@@ -156,6 +156,11 @@ def test_a_trained_network_keeps_them_in_a_file_a_link_and_a_notebook(clusters):
     weights = sum(each.numel() for each in model.parameters())
     assert f"{spec.name}</b>" in model._repr_html_() and f"{weights} weights" in model._repr_html_()
     assert spec.name in model.run(graphs[0])._repr_html_()
+
+
+def test_dropout_leaves_the_skip_connection_whole():
+    run = gnn.embed(with_places(example("karate")), ModelSpec("plain", 5, skip=True))
+    torch.testing.assert_close(run.network(run.x, run.edges, torch.zeros_like), run.x)
 
 
 def test_over_smoothing_follows_the_network_with_its_extras():

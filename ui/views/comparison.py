@@ -187,7 +187,8 @@ def _strip(
     """The scores and the ceiling are shares of the axis."""
     parts, xs = [], [left + width * score for score in scores]
     if xs:
-        band = {"x": fmean(xs) - pstdev(xs) - 1, "width": 2 * pstdev(xs) + 2}
+        low, high = max(fmean(xs) - pstdev(xs), left), min(fmean(xs) + pstdev(xs), left + width)
+        band = {"x": low - 1, "width": high - low + 2}
         parts.append(el("rect", **band, y=y - 9, height=18, fill=ACCENT, opacity=0.25))
         parts += [el("circle", cx=x, cy=y, r=5, fill=ACCENT, opacity=0.75) for x in xs]
     if ceiling is not None:

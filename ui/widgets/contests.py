@@ -7,12 +7,13 @@ from functools import partial
 import streamlit as st
 
 from gnn_core.errors import InputError
-from gnn_core.graph.derived import symmetry_breakers
+from gnn_core.graph.derived import DERIVED_INPUTS, symmetry_breakers
 from gnn_core.learning.problem import Problem
 from gnn_core.learning.remedies import REMEDIES, Remedy, remedies_for
 from gnn_core.nn.layers import layers_with_weights
 from gnn_core.nn.spec import AGGREGATORS, LAYER_AGGREGATORS, ModelSpec
 from gnn_core.settings import NetworkSettings
+from gnn_core.words import listing
 from ui.server.limits import check_effort
 from ui.views.comparison import Row
 from ui.views.remedies import PRESENT
@@ -59,7 +60,9 @@ def _shared_extras(spec: ModelSpec) -> str:
 def of_remedies(sketch: Sketch, problem: Problem, remedies: Sequence[Remedy]) -> Contest:
     network = sketch.settings.network
     present = network.spec()
-    contest = Contest({PRESENT: present}, PRESENT, f"Your network is {present.name}.")
+    inputs = listing([DERIVED_INPUTS[key].phrase for key in problem.graphs[0].derived])
+    described = present.name + f", with {inputs} as input" * bool(inputs)
+    contest = Contest({PRESENT: present}, PRESENT, f"Your network is {described}.")
     for remedy in remedies:
         spec = network.changed(remedy.network).spec()
         posing = partial(_posed, remedy, problem, spec)
@@ -120,4 +123,3 @@ def adopt_remedy(sketch: Sketch, id: str) -> None:
     else:
         sketch.work.commit(graph=sketch.graph_in("graph").with_derived(**remedy.derived))
     sketch.notice = f"You have adopted {remedy.phrase}. Undo takes that back."
-    sketch.screen.train_at_once = True

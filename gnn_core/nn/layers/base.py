@@ -15,6 +15,7 @@ from torch import Generator, Tensor, nn
 from gnn_core.errors import InputError, check_whole
 from gnn_core.graph.edge_values import NO_EDGE_INPUT, EdgeEncoding
 from gnn_core.nn.blocks import Activation, Source
+from gnn_core.nn.dropout import Dropout
 from gnn_core.nn.edges import Edges
 from gnn_core.nn.extras import TITLES, Extras
 from gnn_core.nn.sparse import Rows
@@ -145,9 +146,12 @@ class Layer(nn.Module, ABC):
         """
         return None
 
-    def with_extras(self, h: Rows, edges: Edges) -> Tensor:
-        """`forward`, and then the network's norm, skip connection and virtual node, if any."""
-        output = self(h, edges)
+    def with_extras(self, h: Rows, edges: Edges, dropout: Dropout | None = None) -> Tensor:
+        """`forward`, and then the network's norm, skip connection and virtual node, if any.
+
+        They get `h` whole: dropout on the skips would wear a deep network's signal away.
+        """
+        output = self(dropout(h) if dropout else h, edges)
         return self.extras(h, output, edges) if self.extras else output
 
     def trace(self, h: Tensor, edges: Edges) -> LayerTrace:
