@@ -16,8 +16,8 @@ from gnn_core.graph.layout import MAX_DRAWN_NODES
 from gnn_core.graph.subgraphs import part_around
 from gnn_core.nn.geometry import distances, project, tied_groups
 from gnn_core.nn.rounding import rounded_embeddings
-from gnn_core.nn.smoothing import DEPTH, Smoothing, smoothing, with_places
-from gnn_core.nn.spec import ModelSpec, rule_of
+from gnn_core.nn.smoothing import AVERAGING, DEPTH, Smoothing, smoothing, with_places
+from gnn_core.nn.spec import rule_of
 from gnn_core.words import plural
 from ui.page import beside_canvas, open_page
 from ui.server.limits import check_effort
@@ -48,8 +48,6 @@ VIEWS = {
     "distances": "Distances",
     "smoothing": "Over-smoothing",
 }
-# Random weights would rescale the nodes at every layer, and hide what averaging does to them.
-AVERAGING = ModelSpec("plain", aggregator="mean", include_self=True)
 
 sketch = open_page("Where does each layer put the nodes?")
 

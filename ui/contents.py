@@ -31,6 +31,7 @@ SECTIONS = {
         "splits": "Splits",
         "training": "Training",
         "compare": "Compare networks",
+        "experiments": "Experiments",
     },
 }
 PAGES = {name: title for section in SECTIONS.values() for name, title in section.items()}
@@ -54,6 +55,7 @@ _EXAMPLES: dict[str, Callable[[], Experiment]] = {
     "splits": lambda: _karate("identity"),
     "training": lambda: _karate("identity"),
     "compare": lambda: _karate("constant"),
+    "experiments": lambda: Experiment(example("barbell")),
 }
 
 

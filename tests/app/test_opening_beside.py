@@ -40,7 +40,7 @@ def test_an_answer_comes_back_however_its_exercise_is_reopened():
 
 def test_a_link_takes_no_progress_away():
     tab = solved_one_edge().follow(s=link_to(Experiment())).go("course")
-    assert tab.sketch.desk.progress.solved == {"one-edge"} and "1 of 13" in tab.html
+    assert tab.sketch.desk.progress.solved == {"one-edge"} and "1 of 16" in tab.html
 
 
 def test_checking_a_students_link_is_not_the_teachers_progress():

@@ -37,7 +37,7 @@ def test_an_answer_and_its_tick_outlast_the_tab(new_user):
     answer = student.press("Check").edges()
     student.page.close()
     later = student.new_tab().open("course")
-    expect(later.page.get_by_text("1 of 13 solved")).to_be_visible()
+    expect(later.page.get_by_text("1 of 16 solved")).to_be_visible()
     assert later.open("?lesson=one-edge").edges() == answer
 
 
@@ -75,6 +75,6 @@ def test_an_open_tab_learns_of_an_answer_from_another(new_user):
     first = new_user().open("?lesson=one-edge").tool("Draw").drag("1", "3").settle()
     second = first.new_tab().open("course")
     answer = first.tool("Undo").settle().drag("3", "5").settle().press("Check").edges()
-    expect(second.page.get_by_text("1 of 13 solved")).to_be_visible()
+    expect(second.page.get_by_text("1 of 16 solved")).to_be_visible()
     second.settle().do(second.page.get_by_role("link", name="Make two nodes tie").click)
     expect(second.page.get_by_role("textbox", name="Edges")).to_have_value(answer)

@@ -42,6 +42,15 @@ def select_test_edge(leaked):
     return select
 
 
+def erase(*edges):
+    def erased(graph):
+        for edge in edges:
+            graph = edits.remove_edge(graph, *edge.split("-"))
+        return graph
+
+    return edit(erased)
+
+
 def load_pair(key):
     first, second = example_pair(key)
     return lambda scene: with_graphs(scene, graph=first, other=second)
@@ -98,5 +107,17 @@ ANSWERS = {
             edit(lambda graph: graph.with_derived(cycles=3)),
         ],
         [choose({"network.depth": 6})],
+    ),
+    "slow-the-fading": (
+        [erase("1-4", "2-4", "5-7", "5-8"), erase("1-4", "2-4", "5-7", "5-8", "1-3", "6-8")],
+        [erase("1-4", "5-8"), erase("4-5"), erase("1-2", "1-3", "2-3", "6-7", "6-8", "7-8")],
+    ),
+    "make-it-heard": (
+        [erase("1-2", "1-3", "1-4")],
+        [erase("9-12", "10-12", "11-12"), erase("6-7"), erase("1-2", "1-3", "1-4", "2-5")],
+    ),
+    "blind-a-gcn": (
+        [paint(red="1278"), paint(red="17", blue="28", green="35")],
+        [paint(red="1368"), paint(red="1234"), paint(red="12345678")],
     ),
 }

@@ -4,8 +4,10 @@ import random
 import re
 from dataclasses import replace
 
+import networkx as nx
 import pytest
 from exercise_answers import ANSWERS, with_graphs
+from films import film_of, value_at, words_at
 from markupsafe import Markup
 from tab import Tab
 from test_every_setting import random_choices
@@ -113,6 +115,21 @@ def lift_the_ceiling(tab):
     return bool(re.search(r"ceiling 0(?![.\d])", plain_text(tab)))
 
 
+def slow_the_fading(tab):
+    spread = value_at(film_of(tab)[0].find(".//*[@class='spread']"), "text", 16)
+    return nx.is_connected(tab.sketch.graph.to_networkx()) and float(spread.split()[-1]) >= 0.3
+
+
+def make_it_heard(tab):
+    share = re.search(r"node 12 makes up ([\d.]+)% of node 1’s", headline(tab))
+    return tab.sketch.graph.num_edges >= 20 and bool(share) and float(share[1]) >= 0.3
+
+
+def blind_a_gcn(tab):
+    before, after = (words_at(film_of(tab)[0], stop)[0].striptags() for stop in (0, 1))
+    return "have the same vector" in after and "have the same vector" not in before
+
+
 # Controls on each page that change what it answers, but that its exercise is not about.
 DETOURS = {
     "least-depth": [{"network.layer": "gcn"}, {"selected": ["1", "5"]}],
@@ -124,6 +141,9 @@ DETOURS = {
     "choose-clusters": [{"pooling.activation": "none"}, {"pooling.view": "example"}],
     "find-the-leak": [{"splits.kind": "inductive"}, {"splits.level": "nodes"}, {"splits.seed": 1}],
     "lift-the-ceiling": [{"network.depth": 0}, {"task.name": "node label"}],
+    "slow-the-fading": [{"network.layer": "gcn"}, {"embeddings.view": "2d"}],
+    "make-it-heard": [{"experiments.layers": 5}, {"selected": ["2"]}],
+    "blind-a-gcn": [{"depth": 0}, {"network.layer": "sage"}],
 }
 
 

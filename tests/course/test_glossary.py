@@ -14,6 +14,8 @@ GLOSSARY = [
     "features?", "injective", "GCN", "GAT", "GIN", "attention", "softmax", "ReLU", "heads?",
     "loss(es)?", "pooling", "readout", "DiffPool", "validation", "leaks?", "epochs?", "AUC",
     "RMSE", "ceiling", "degrees?", "vectors?", "ties?", "clusters?", "training", "accuracy",
+    "over-smoothing", "over-squashing", "virtual node", "homophily", "heterophily", "MLP",
+    "GraphSAGE", "skip",
 ]  # fmt: skip
 
 

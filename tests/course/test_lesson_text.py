@@ -46,6 +46,12 @@ CLAIMS = {
     ),
     "training": (r"watch the (\d+) points", r"\1 nodes"),
     "ceiling": (r"all (\d+) nodes tie.* below (0\.5)", r"ceiling \2 .*\1 nodes"),
+    "squashing": (r"only (\S+) of its vector, against (\S+) for", r"node 12 makes up \1 of node 1"),
+    "slow-the-fading": (r"down to (0\.\d+)", r"Spread: \1"),
+    "make-it-heard": (
+        r"After (\d) layers, node 12 makes up (\S+)",
+        r"After \1 layers, node 12 makes up \2",
+    ),
     "paint-apart": (r"all (\d) nodes", r"\1 nodes"),
     "lift-the-ceiling": (r"error below (0\.5)", r"ceiling \1 "),
 }
@@ -106,9 +112,9 @@ def test_facts_follow_the_scene():
 
 def test_the_course_page_counts_its_steps_and_the_solved_exercises(tab):
     rng, steps = random.Random(0), len([*(ASSETS / "course").glob("*.md")])
-    for count in (0, rng.randint(1, 12), 13):
+    for count in (0, rng.randint(1, 15), 16):
         solved = rng.sample([*EXERCISES], count)
         tab.sketch.desk.progress.solved = {*solved, "an exercise of another release"}
         assert f"{steps} short steps" in tab.go("course").answers[0]
-        assert f"Exercises, {count} of 13 solved" in tab.html and tab.html.count("✓") == count
-        assert tab.html.count("?lesson=") == steps + 13
+        assert f"Exercises, {count} of 16 solved" in tab.html and tab.html.count("✓") == count
+        assert tab.html.count("?lesson=") == steps + 16

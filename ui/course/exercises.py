@@ -1,5 +1,6 @@
 """Each exercise's check. It accepts any right answer, and explains a wrong one with a picture."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -20,18 +21,23 @@ from gnn_core.figures.theme import GREY, ClassColours, Swatch, series
 from gnn_core.figures.verdicts import focus_picture, focus_swatches
 from gnn_core.graph import Graph
 from gnn_core.graph.features import UNPAINTED, painted
+from gnn_core.graph.homophily import homophily
 from gnn_core.learning.ceiling import ceiling
 from gnn_core.learning.link_splits import split_edges
 from gnn_core.learning.problem import prepare
 from gnn_core.nn.clusters import painted_levels
+from gnn_core.nn.geometry import spread
 from gnn_core.nn.gnn import embed
 from gnn_core.nn.pooling import hierarchical_pool
-from gnn_core.words import number, plural, vector
+from gnn_core.nn.smoothing import AVERAGING
+from gnn_core.nn.squashing import influences, steps_to
+from gnn_core.words import listing, number, percent, plural, vector
 from ui.course import givens
 from ui.course.givens import Given, choices, links
 from ui.views.labels import shades
 from ui.views.multisets import MULTISET_PAINTS, comparison_card
 from ui.views.splits import phases_picture, roles
+from ui.views.squashing import share_swatches, share_text
 from ui.views.trees import live_tree
 from ui.work.scene import Scene
 
@@ -315,3 +321,77 @@ def lift_the_ceiling(work: Scene, start: Scene) -> Feedback:
     return Feedback(
         False, text, _drawing(graph, [colours.at(spec.depth, p) for p in range(graph.num_nodes)])
     )
+
+
+@exercise(
+    givens.ONLY_ERASED,
+    givens.INPUT,
+    givens.SAME_NETWORK,
+    givens.UNTRAINED,
+    choices("Set View to Over-smoothing.", "embeddings.view"),
+)
+def slow_the_fading(work: Scene, start: Scene) -> Feedback:
+    graph = work.graph
+    if np.isinf(steps_to(graph, 0)).any():
+        return Feedback(False, "The graph is no longer in one piece.", _drawing(graph))
+    h = embed(graph, replace(AVERAGING, depth=16)).embeddings[-1]
+    text = f"After 16 layers the spread is {number(spread(h))}."
+    if spread(h) >= 0.3:
+        return Feedback(True, f"{text} Long, thin graphs smooth slowly, but they squash the most.")
+    across = max(int(steps_to(graph, node).max()) for node in range(graph.num_nodes))
+    text += (
+        f" No two nodes are more than {plural(across, 'edge')} apart. This is how much red each "
+        "has by then; the sooner a walk can cross over, the more they have mixed."
+    )
+    return Feedback(False, text, _drawing(graph, [*map(shades(np.array([0, 1])), h[:, 0])]))
+
+
+@exercise(
+    givens.ONLY_ERASED,
+    givens.LISTENER,
+    choices("Set Sender to 12, and Remedy to None.", "experiments.sender", "experiments.remedy"),
+    choices("Show Over-squashing, at layer 6.", "experiments.view", "experiments.layers"),
+)
+def make_it_heard(work: Scene, start: Scene) -> Feedback:
+    graph, listener, sender = work.graph, work.selection[0], work.graph.index(12)
+    shares = influences(graph, listener, work.view.experiments.layers)[-1]
+    picture = _drawing(graph, share_swatches(shares))
+    if (erased := start.graph.num_edges - graph.num_edges) > 3:
+        return Feedback(False, f"You erased {erased} edges. Three are enough.", picture)
+    text = f"Node 12 makes up {share_text(shares[sender])} of node 1’s vector."
+    if shares[sender] >= 0.003:
+        return Feedback(True, f"{text} It is no nearer, but fewer rivals dilute its message.")
+    if steps_to(graph, listener)[sender] > steps_to(start.graph, 0)[start.graph.index(12)]:
+        return Feedback(False, f"{text} You erased an edge of its shortest way there.", picture)
+    rivals = share_text(shares[[graph.index(name) for name in "234"]].sum())
+    return Feedback(False, f"{text} Nodes 2, 3 and 4 still take {rivals} of it.", picture)
+
+
+@exercise(
+    givens.EDGES,
+    givens.ONLY_PAINT,
+    givens.SAME_NETWORK,
+    givens.UNTRAINED,
+    choices("Set Layers to 1, and View to 2-D.", "depth", "embeddings.view"),
+    choices("Keep the random weights that the exercise began with.", "seed", "width"),
+)
+def blind_a_gcn(work: Scene, start: Scene) -> Feedback:
+    graph = work.graph
+    refinement = refine(graph, layer="gcn", rounds=1)
+    if refinement.counts[0] == 1:
+        return Feedback(False, "All the nodes start alike. Paint some of them.", _drawing(graph))
+    paints, classes = painted(graph), refinement.after(1)
+    share = f"The homophily is {percent(homophily(graph, paints))}"
+    if (classes == classes[0]).all():
+        return Feedback(True, f"{share}, and each node’s neighbours just cancel its own colour.")
+
+    def averaged(node: int) -> str:
+        counts = Counter(paints[[node, *graph.neighbours.of(node)]].tolist())
+        return listing([f"{count} {paint}" for paint, count in sorted(counts.items())])
+
+    other = int((classes != classes[0]).argmax())
+    text = (
+        f"{share}. Counting itself, node {graph.names[0]} averages {averaged(0)}, "
+        f"but node {graph.names[other]} averages {averaged(other)}."
+    )
+    return Feedback(False, text, _drawing(graph))

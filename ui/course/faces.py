@@ -27,7 +27,7 @@ from gnn_core.figures.theme import (
     series,
 )
 from gnn_core.formats.typed_numbers import read_number_groups
-from gnn_core.graph import Graph
+from gnn_core.graph import Graph, examples
 from gnn_core.graph.columns import Floats
 from gnn_core.learning.injective import MULTISETS
 from gnn_core.learning.link_splits import split_edges
@@ -35,9 +35,12 @@ from gnn_core.nn.clusters import detected_levels
 from gnn_core.nn.geometry import project
 from gnn_core.nn.gnn import embed
 from gnn_core.nn.pooling import adjacency_of
+from gnn_core.nn.smoothing import AVERAGING
 from gnn_core.nn.spec import ModelSpec
+from gnn_core.nn.squashing import influences
 from gnn_core.words import number
 from ui.views.multisets import MULTISET_PAINTS
+from ui.views.squashing import share_swatches
 from ui.work.scene import Scene
 
 WHOLE = Box(0, 0, 130, 100)
@@ -283,6 +286,33 @@ def curve(_: Scene) -> list[Any]:
 def floor(_: Scene) -> list[Any]:
     limit = line(8, 62, 126, 62, stroke_dasharray="1 6", **_stroke(ALERT))
     return [_axes(), _falling(57, series(0).fill), limit]
+
+
+@face
+def fading(_: Scene) -> list[Any]:
+    """A path's colours from left to right, as layer after layer averages them."""
+    path = replace(examples.sketch("1-2-3-4"), features="identity")
+    layers = embed(path, replace(AVERAGING, depth=8)).embeddings
+    inks = np.array([list(bytes.fromhex(series(n).fill[1:])) for n in (0, 2, 3, 1)])
+    parts = []
+    for x, depth in zip(np.linspace(17, 113, 4), (0, 1, 3, 8), strict=True):
+        fills = ("#" + bytes(row).hex() for row in (layers[depth] @ inks).astype(np.uint8))
+        parts += [line(x, 14, x, 86), [_dot((x, 14 + 24 * n), 9, f) for n, f in enumerate(fills)]]
+    return parts
+
+
+@face
+def bottleneck(scene: Scene) -> list[Any]:
+    shares = influences(scene.graph, scene.selection[0], scene.view.experiments.layers)[-1]
+    return _graph(scene.graph, [swatch.fill for swatch in share_swatches(shares)])
+
+
+@face
+def unlike(_: Scene) -> list[Any]:
+    """A grid on which every neighbour has the other colour."""
+    graph = examples.grid(12)
+    sides = nx.bipartite.color(nx.Graph(graph.edges.tolist()))
+    return _graph(graph, [series(sides[node]).fill for node in range(graph.num_nodes)])
 
 
 def _classes(graph: Graph) -> list[str]:

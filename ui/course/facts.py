@@ -1,5 +1,7 @@
 """The numbers in a lesson's text. Each is computed from its scene, so the text cannot go stale."""
 
+from dataclasses import replace
+
 from gnn_core.expressiveness.kernel import wl_kernel
 from gnn_core.expressiveness.methods import tied_pairs
 from gnn_core.expressiveness.refinement import refine
@@ -10,10 +12,13 @@ from gnn_core.learning.ceiling import ceiling
 from gnn_core.learning.injective import MULTISETS, learn_injection
 from gnn_core.learning.link_splits import split_edges
 from gnn_core.learning.problem import prepare
-from gnn_core.nn.geometry import tied_groups
+from gnn_core.nn.geometry import spread, tied_groups
 from gnn_core.nn.gnn import embed
 from gnn_core.nn.pooling import pool_groups
+from gnn_core.nn.smoothing import AVERAGING
+from gnn_core.nn.squashing import influences
 from gnn_core.words import number, vector
+from ui.views.squashing import share_text
 from ui.work.scene import Scene
 
 
@@ -70,6 +75,15 @@ class Facts:
 
     def split(self, part: str) -> int:
         return len(getattr(split_edges(self.graph, self.scene.at("recipe.seed")), part))
+
+    def share(self, node: str) -> str:
+        """Of the selected node's vector."""
+        shares = influences(self.graph, self.scene.selection[0], self.view.experiments.layers)
+        return share_text(shares[-1, self.graph.index(node)])
+
+    def spread(self, layers: str) -> str:
+        spec = replace(AVERAGING, depth=int(layers))
+        return number(spread(embed(self.graph, spec).embeddings[-1]))
 
     def best_rmse(self) -> str:
         problem = prepare(self.graph, self.scene.document.task, self.scene.at("recipe.seed"))

@@ -57,6 +57,14 @@ EDGES = Given(
     lambda work, start: _same_edges(work.graph, start.graph),
     "This exercise is about the graph that it began with. Undo your changes, or restart.",
 )
+ONLY_ERASED = Given(
+    lambda work, start: (
+        set(work.graph.names) == set(start.graph.names)
+        and links(work.graph) <= links(start.graph)
+        and not work.graph.edge_features
+    ),
+    "Here you may only erase edges. Undo your other changes, or restart.",
+)
 INPUT = Given(
     lambda work, start: _same_input(work.graph, start.graph),
     "This exercise is about the input features that it began with. Undo your changes, or restart.",
@@ -75,6 +83,14 @@ ONLY_PAINT = Given(
 SELECTION = Given(
     lambda work, start: _selected(work) == _selected(start),
     "Select the two nodes that the exercise names.",
+)
+LISTENER = Given(
+    lambda work, start: work.graph.names[work.selection[0]] == start.view.selected[0],
+    "Set Listener to the node that the exercise names.",
+)
+SAME_NETWORK = Given(
+    lambda work, start: work.document.settings.network == start.document.settings.network,
+    "This exercise is about the network that it began with. Restart, to get it back.",
 )
 UNTRAINED = Given(
     lambda work, start: not (work.view.trained and work.document.run),
