@@ -14,9 +14,10 @@ from gnn_core.formats.writers import embeddings_csv
 from gnn_core.graph.columns import Floats, Indices
 from gnn_core.graph.layout import MAX_DRAWN_NODES
 from gnn_core.graph.subgraphs import part_around
+from gnn_core.nn.averaging import AVERAGING
 from gnn_core.nn.geometry import distances, project, tied_groups
 from gnn_core.nn.rounding import rounded_embeddings
-from gnn_core.nn.smoothing import AVERAGING, DEPTH, Smoothing, smoothing, with_places
+from gnn_core.nn.smoothing import DEPTH, Smoothing, smoothing, with_places
 from gnn_core.nn.spec import rule_of
 from gnn_core.words import plural
 from ui.page import beside_canvas, open_page

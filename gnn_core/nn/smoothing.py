@@ -15,10 +15,7 @@ from gnn_core.nn.batch import Batch
 from gnn_core.nn.geometry import Projection, project, spread
 from gnn_core.nn.gnn import GNN
 from gnn_core.nn.sparse import as_dense
-from gnn_core.nn.spec import ModelSpec
 
-# Random weights would rescale the nodes at every layer, and hide what averaging does to them.
-AVERAGING = ModelSpec("plain", aggregator="mean", include_self=True)
 DEPTH = 32
 FAINT = 0.01  # a spread that no chart can tell from 0
 WOBBLE = 0.02  # a turn this small, as a share of the peak, still counts as steady

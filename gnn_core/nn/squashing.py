@@ -14,9 +14,9 @@ from scipy.sparse.csgraph import shortest_path
 from gnn_core.graph import Graph
 from gnn_core.graph.columns import Floats
 from gnn_core.graph.features import Encoding
+from gnn_core.nn.averaging import AVERAGING
 from gnn_core.nn.batch import Batch
 from gnn_core.nn.gnn import random_gnn
-from gnn_core.nn.smoothing import AVERAGING
 
 MOST_LAYERS = 12
 SQUASHED = 0.1  # of an even share

@@ -47,7 +47,7 @@ CLAIMS = {
     "training": (r"watch the (\d+) points", r"\1 nodes"),
     "ceiling": (r"all (\d+) nodes tie.* below (0\.5)", r"ceiling \2 .*\1 nodes"),
     "squashing": (r"only (\S+) of its vector, against (\S+) for", r"node 12 makes up \1 of node 1"),
-    "slow-the-fading": (r"down to (0\.\d+)", r"Spread: \1"),
+    "slow-the-fading": (r"down to (0\.\d+)", r"(?:Spread: \S+ ){16}Spread: \1 "),
     "make-it-heard": (
         r"After (\d) layers, node 12 makes up (\S+)",
         r"After \1 layers, node 12 makes up \2",
@@ -65,8 +65,9 @@ def tab():
 def screen(tab):
     """The page's text, its pictures' descriptions, and the size of the graph on the canvas."""
     described = re.sub(r'<svg[^>]*aria-label="([^"]*)"', r"\1 <svg", tab.html)
+    readings = re.findall(r"Spread: [\d.]+", tab.html)  # a film's, at each stop
     sizes = [f"{len(view['nodes'])} nodes" for view in tab.views if "edgeStyles" in view]
-    return " ".join([Markup(described.replace("<", " <")).striptags(), *sizes])
+    return " ".join([Markup(described.replace("<", " <")).striptags(), *readings, *sizes])
 
 
 def test_every_lesson_with_a_number_has_a_claim():

@@ -18,9 +18,9 @@ from gnn_core.graph.examples import communities, example, sketch
 from gnn_core.graph.features import Encoding
 from gnn_core.graph.homophily import homophily
 from gnn_core.learning import sweeps
+from gnn_core.nn.averaging import AVERAGING
 from gnn_core.nn.batch import Batch
 from gnn_core.nn.gnn import random_gnn
-from gnn_core.nn.smoothing import AVERAGING
 from gnn_core.nn.squashing import farthest, influences, steps_to, suggested_edge
 
 

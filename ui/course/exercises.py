@@ -25,11 +25,11 @@ from gnn_core.graph.homophily import homophily
 from gnn_core.learning.ceiling import ceiling
 from gnn_core.learning.link_splits import split_edges
 from gnn_core.learning.problem import prepare
+from gnn_core.nn.averaging import AVERAGING
 from gnn_core.nn.clusters import painted_levels
 from gnn_core.nn.geometry import spread
 from gnn_core.nn.gnn import embed
 from gnn_core.nn.pooling import hierarchical_pool
-from gnn_core.nn.smoothing import AVERAGING
 from gnn_core.nn.squashing import influences, steps_to
 from gnn_core.words import listing, number, percent, plural, vector
 from ui.course import givens

@@ -31,11 +31,11 @@ from gnn_core.graph import Graph, examples
 from gnn_core.graph.columns import Floats
 from gnn_core.learning.injective import MULTISETS
 from gnn_core.learning.link_splits import split_edges
+from gnn_core.nn.averaging import AVERAGING
 from gnn_core.nn.clusters import detected_levels
 from gnn_core.nn.geometry import project
 from gnn_core.nn.gnn import embed
 from gnn_core.nn.pooling import adjacency_of
-from gnn_core.nn.smoothing import AVERAGING
 from gnn_core.nn.spec import ModelSpec
 from gnn_core.nn.squashing import influences
 from gnn_core.words import number

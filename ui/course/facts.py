@@ -12,10 +12,10 @@ from gnn_core.learning.ceiling import ceiling
 from gnn_core.learning.injective import MULTISETS, learn_injection
 from gnn_core.learning.link_splits import split_edges
 from gnn_core.learning.problem import prepare
+from gnn_core.nn.averaging import AVERAGING
 from gnn_core.nn.geometry import spread, tied_groups
 from gnn_core.nn.gnn import embed
 from gnn_core.nn.pooling import pool_groups
-from gnn_core.nn.smoothing import AVERAGING
 from gnn_core.nn.squashing import influences
 from gnn_core.words import number, vector
 from ui.views.squashing import share_text
