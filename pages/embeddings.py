@@ -95,7 +95,7 @@ def gliding(network: ModelChoice, colours: ClassColours, node: int) -> None:
         cloud(layers, groups, colours, node),
         by_stop(remarks, spec.depth),
     )
-    show("answer", film(f"{sketch.work.id} embeddings", stops, parts, at=spec.depth, autoplay=True))
+    show("answer", film("embeddings", stops, parts, at=spec.depth, autoplay=True))
 
 
 def last_layer(view: str, network: ModelChoice, colours: ClassColours, node: int) -> None:
@@ -180,7 +180,7 @@ def over_smoothing(network: ModelChoice, node: int) -> Look:
     at = min(sketch.view.depth if left_at is None else left_at, last)
     show(
         "answer",
-        film(f"{sketch.work.id} smoothing", stops, parts, at=at, autoplay=True),
+        film("smoothing", stops, parts, at=at, autoplay=True),
         note(" ".join(filter(None, remarks))),
     )
     return Look(partial(colours.at, 0), key=colours.key)

@@ -54,9 +54,9 @@ def run_of(question: Question, reply: Reply | None) -> Run:
 
 
 def footnote(question: Question, story: Story) -> Markup:
-    def link(text: str, page: str) -> Markup:
-        return el("button", text, class_="small", data_event={"do": "go", "key": page})
-
+    train = el("button", "Train it", class_="small", data_event=story.training)
+    to_course = {"do": "go", "key": "course"}
+    course = el("button", "New to this? Take the course", class_="small", data_event=to_course)
     drawn, network = story.drawn.num_nodes, question.network
     remarks = [
         network.note,
@@ -68,8 +68,8 @@ def footnote(question: Question, story: Story) -> Markup:
     return legend(
         " ".join(filter(None, remarks)),
         " Its head is untrained, so it guesses. " if guesses else " ",
-        [link("Train it", "training"), " "] if guesses and browsing else None,
-        link("New to this? Take the course", "course") if browsing else None,
+        [train, " "] if guesses and browsing else None,
+        course if browsing else None,
     )
 
 
@@ -104,9 +104,10 @@ def whole_model(question: Question, look: Look) -> None:
         nodes[: ASKED_NODES[task.level]],
         reply.model if reply else None,
         reply.prediction if reply else None,
+        network.model is not None,
         obstacle,
     )
-    name = f"{sketch.work.id} {run.spec.name} {depth} {task.level}"
+    name = f"{run.spec.name} {depth} {task.level}"
     show("answer", flow(story, name, view.plays_to == "loss"), footnote(question, story), unseen)
 
 

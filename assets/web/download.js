@@ -64,15 +64,15 @@ async function fontsInUse() {
 }
 
 /** A copy that needs no page around it: as the text of a file, and as an image. */
-export function standalone(original, fonts = "") {
+export function standalone(original, fonts = "", margin = MARGIN) {
   const svg = original.cloneNode(true);
   const [, , inner, innerHeight] = svg.getAttribute("viewBox").split(" ").map(Number);
-  const [width, height] = [inner + 2 * MARGIN, innerHeight + 2 * MARGIN];
+  const [width, height] = [inner + 2 * margin, innerHeight + 2 * margin];
   const pixels = { width: WIDTH, height: Math.round((WIDTH * height) / width) };
   const set = (element, values) => Object.entries(values).forEach(([k, v]) => element.setAttribute(k, v));
-  set(svg, { ...pixels, viewBox: `${-MARGIN} ${-MARGIN} ${width} ${height}`, color: INK, style: "" });
+  set(svg, { ...pixels, viewBox: `${-margin} ${-margin} ${width} ${height}`, color: INK, style: "" });
   const paper = document.createElementNS(svg.namespaceURI, "rect");
-  set(paper, { x: -MARGIN, y: -MARGIN, width, height, fill: original.dataset?.paper ?? "#fff" });
+  set(paper, { x: -margin, y: -margin, width, height, fill: original.dataset?.paper ?? "#fff" });
   svg.prepend(paper);
   if (fonts) svg.prepend(Object.assign(document.createElementNS(svg.namespaceURI, "style"), { textContent: fonts }));
   // Slide programs know neither CSS variables nor currentColor.

@@ -1,6 +1,7 @@
 // Plays a film from ui/views/film.py. Playing, stepping and scrubbing ask nothing of the server.
 
 import { channel } from "./channel.js";
+import { keep, recall } from "./device.js";
 import { Track } from "./tracks.js";
 import { record } from "./video.js";
 
@@ -30,15 +31,21 @@ export class Film {
   }
 
   /** Take over new markup. The same film goes on from where it is, so an edit shows at once. */
-  load(root) {
+  load(root, { work, paused }) {
     const [before, script] = [this.script, JSON.parse(root.dataset.film)];
     delete root.dataset.film;
     Object.assign(this, { root, script, tracks: Track.allIn(root), last: script.stops.length - 1 });
+    this.onCanvas = !root.querySelector("svg.picture"); // then that is where it is watched
     this.slider = root.querySelector(".transport input");
-    if (script.name !== before?.name) {
-      const plays = script.autoplay && !calm.matches;
-      this.used = false;
-      this.position = plays ? 0 : script.at;
+    const id = `${work} ${location.pathname} ${script.name}`;
+    this.told = paused?.[0] === script.name ? paused[1] : undefined;
+    if (id !== this.id) {
+      // A reload goes on from where this tab left it, and a link from where its author did.
+      const kept = recall("film");
+      const left = kept?.id === id && kept.at === script.at ? kept.position : this.told;
+      const plays = script.autoplay && !calm.matches && left === undefined;
+      [this.id, this.used, this.touched] = [id, left !== undefined, left !== this.told];
+      this.position = left ?? (plays ? 0 : script.at);
       this.moveTo(plays ? script.at : null, plays);
     } else if (script.at !== before.at && script.at !== this.reported) {
       if (this.playing || (script.at > this.position && !calm.matches)) this.goal = script.at;
@@ -70,8 +77,8 @@ export class Film {
 
   scrub(position) {
     this.touched = this.used = true;
-    this.moveTo(null);
     this.seek(position);
+    this.moveTo(null);
   }
 
   nextStop(way, from) {
@@ -90,10 +97,11 @@ export class Film {
     Object.assign(this, { goal, playing });
     this.root.querySelector("[data-do=play]").textContent = playing ? "Pause" : "Play";
     cancelAnimationFrame(this.frame);
+    if (goal === null && this.used) keep("film", { id: this.id, at: this.script.at, position: this.position });
     if (goal === null) return;
     let [then, position] = [undefined, this.position];
     const frame = (now) => {
-      const seconds = this.used || this.inSight ? Math.min((now - (then ?? now)) / 1000, LONGEST_FRAME) : 0;
+      const seconds = this.used || this.inSight || this.onCanvas ? Math.min((now - (then ?? now)) / 1000, LONGEST_FRAME) : 0;
       position = Math.min(this.goal, this.after(position, seconds));
       then = now;
       this.seek(calm.matches ? Math.floor(position) : position);
@@ -128,10 +136,12 @@ export class Film {
   /** Once the user turns to something else, links and other pages should know where they stopped. */
   report() {
     const at = Math.round(this.position);
+    if (!this.touched || this.playing || at === (this.told ?? this.script.at)) return;
     const { choices } = this.script.stops[at];
-    if (!this.touched || this.playing || at === this.script.at || !Object.keys(choices).length) return;
-    Object.assign(this, { touched: false, reported: at });
-    channel.send({ do: "set", changes: choices });
+    const paused = at === this.script.at ? null : [this.script.name, at];
+    const changes = Object.keys(choices).length ? choices : { paused };
+    Object.assign(this, { touched: false, reported: at, told: changes.paused?.[1] });
+    channel.send({ do: "set", changes });
   }
 
   async record(button) {

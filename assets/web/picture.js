@@ -57,9 +57,11 @@ export class Picture {
     this.resizing.observe(this.chart);
   }
 
-  update({ html, chart, after, plotly }) {
+  update({ html, chart, after, plotly, place }) {
     this.after.innerHTML = after;
-    if (html !== this.html) this.replaceMarkup(html);
+    const otherWork = place?.work !== this.place?.work;
+    this.place = place;
+    if (html !== this.html || otherWork) this.replaceMarkup(html);
     const ink = theme(this.host).ink;
     if (chart !== this.figure || ink !== this.ink) this.plot(chart, plotly, ink);
   }
@@ -92,7 +94,7 @@ export class Picture {
   }
 
   loadFilm(root) {
-    if (root) return (this.film ??= new Film(this.host)).load(root);
+    if (root) return (this.film ??= new Film(this.host)).load(root, this.place);
     this.film?.destroy();
     this.film = undefined;
   }

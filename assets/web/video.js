@@ -17,7 +17,7 @@ export async function record(film) {
   while (rested < 2 * REST && !film.stop.signal.aborted) {
     film.seek(position);
     await new Promise(requestAnimationFrame);
-    await draw(screen.getContext("2d"), film.root);
+    await draw(screen.getContext("2d"), film);
     if (recorder.state === "inactive") recorder.start();
     const seconds = Math.min(-(then - (then = performance.now())) / 1000, 0.25);
     if (rested < REST || position >= film.last) rested += seconds;
@@ -27,30 +27,31 @@ export async function record(film) {
   if (!film.stop.signal.aborted) offer(await file, mimeType.includes("mp4") ? "mp4" : "webm");
 }
 
-/** A film without pictures of its own takes place on the canvases, in the page's colours. */
-async function draw(context, root) {
-  const pictures = [...root.querySelectorAll("svg.picture")].filter((svg) => svg.checkVisibility());
-  const images = pictures.length
-    ? await Promise.all(pictures.map((svg) => standalone(svg).image()))
-    : [...document.querySelectorAll(".sketch canvas")];
-  const { paper, ink, font } = { ...theme(root), ...(pictures.length && { paper: "#fff", ink: INK }) };
+/** The pictures lie as they do on the page. A film that has none takes place on the canvases. */
+async function draw(context, { root, onCanvas, slider }) {
+  const parts = [...(onCanvas ? document.querySelectorAll(".sketch canvas") : root.querySelectorAll("svg.picture"))];
+  const shown = parts.filter((part) => part.checkVisibility());
+  const boxes = shown.map((part) => part.getBoundingClientRect());
+  const [words, stop] = [root.querySelector(".answer")?.textContent ?? "", slider.ariaValueText];
+  const images = onCanvas ? shown : await Promise.all(shown.map((svg) => standalone(svg, "", 0).image()));
+  const { paper, ink, font } = { ...theme(root), ...(!onCanvas && { paper: "#fff", ink: INK }) };
   context.fillStyle = paper;
   context.fillRect(0, 0, WIDTH, HEIGHT);
   Object.assign(context, { fillStyle: ink, font: `${0.8 * LINE}px ${font}`, textBaseline: "top" });
-  const lines = wrapped(context, root.querySelector(".answer")?.textContent ?? "");
+  const lines = wrapped(context, words);
   lines.forEach((text, row) => context.fillText(text, MARGIN, MARGIN + row * LINE));
+  context.font = `600 ${0.6 * LINE}px ${font}`;
+  context.fillText(stop, MARGIN, HEIGHT - LINE);
 
-  const top = MARGIN + Math.max(lines.length, 2) * LINE;
-  const stacked = pictures.length > 1 && pictures[1].getBoundingClientRect().top >= pictures[0].getBoundingClientRect().bottom - 1;
-  const [along, across] = stacked ? ["height", "width"] : ["width", "height"];
-  const room = { width: WIDTH - 2 * MARGIN, height: HEIGHT - top - MARGIN };
-  const length = images.reduce((sum, image) => sum + image[along] / image[across], 0);
-  const breadth = Math.min(room[across], room[along] / length);
-  const corner = { [along]: (room[along] - breadth * length) / 2, [across]: (room[across] - breadth) / 2 };
-  for (const image of images) {
-    const scale = breadth / image[across];
-    context.drawImage(image, MARGIN + corner.width, top + corner.height, scale * image.width, scale * image.height);
-    corner[along] += scale * image[along];
+  const edge = (pick, side) => pick(...boxes.map((box) => box[side]));
+  const [left, top] = [edge(Math.min, "left"), edge(Math.min, "top")];
+  const [width, height] = [edge(Math.max, "right") - left, edge(Math.max, "bottom") - top];
+  const start = MARGIN + Math.max(lines.length, 2) * LINE;
+  const room = HEIGHT - start - LINE - 4;
+  const scale = Math.min((WIDTH - 2 * MARGIN) / width, room / height);
+  const [x, y] = [(WIDTH - scale * width) / 2, start + (room - scale * height) / 2];
+  for (const [index, box] of boxes.entries()) {
+    context.drawImage(images[index], x + scale * (box.left - left), y + scale * (box.top - top), scale * box.width, scale * box.height);
   }
 }
 

@@ -84,10 +84,10 @@ def styled_edges(
 ) -> Markup:
     """The edges with their values."""
     lines, nodes = lines_of(points, graph, radius, styles, {}), [NodeStyle(GREY)] * len(points)
-    return _strokes(points, lines, radius, graph.directed, nodes)
+    return strokes(points, lines, radius, graph.directed, nodes)
 
 
-def _strokes(
+def strokes(
     points: Floats, lines: Sequence[Line], radius: float, directed: bool, nodes: Sequence[NodeStyle]
 ) -> Markup:
     """One path for each kind of line, and one for its arrowheads."""
@@ -234,7 +234,7 @@ def _shapes(
         words = _edge_labels(points, lit, radius, space)
     elif space:
         words = _key(drawing.scale.key(graph), box)
-    return join(_strokes(points, lines, radius, graph.directed, drawing.nodes), nodes, words)
+    return join(strokes(points, lines, radius, graph.directed, drawing.nodes), nodes, words)
 
 
 def small(graph: Graph) -> Graph:

@@ -91,7 +91,7 @@ def test_wl_round_by_round():
 
 def test_wl_says_so_when_it_reads_names():
     a, b = (replace(read_typed(text), features="identity") for text in ("a-b-c", "x-y-z"))
-    assert "the shapes may still be the same" in Tab().show("wl", graph=a, other=b).answers[0]
+    assert "says nothing of their shapes" in Tab().show("wl", graph=a, other=b).answers[0]
 
 
 def test_a_long_path_sends_few_rounds_at_a_time_and_reaches_them_all():

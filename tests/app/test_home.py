@@ -135,3 +135,16 @@ def test_a_cell_of_a_is_its_edge_and_a_shuffle_moves_only_rows(tab):
         cell = next(e for e in cells() if json.loads(e.get("data-light"))["graph"] == pair)
         tab.send(**json.loads(cell.get("data-event")))
     assert tab.controls["Edges"].value == "1-5 2-5 4-5 3-4 3-1"
+
+
+def test_train_it_trains_what_was_on_show_and_looking_around_changes_no_colour():
+    tab = Tab(on_examples=True).go("home")
+    canvas = lambda: next(view["nodes"] for view in tab.views if view["kind"] == "canvas")  # noqa: E731
+    before = canvas()
+    for page in ("embeddings", "aggregators", "home"):
+        tab.go(page)
+    assert canvas() == before
+    train = re.search(r'data-event="([^"]*)">Train it', tab.html)[1]
+    tab.send(**json.loads(Markup(train).unescape()))
+    assert tab.sketch.view.page == "training" and len(canvas()) == 5
+    assert [tab.controls[name].value for name in ("Network", "Predict")] == ["plain", "node degree"]

@@ -96,3 +96,9 @@ def test_it_rests_for_reduced_motion_and_follows_pointing_and_edits(user):
         video,
     )
     assert seconds > 3 and width == 1280
+
+
+def test_a_reload_and_a_link_keep_the_place(user, new_user):
+    assert position(user.scrub(4).reload()) == 4
+    reader = new_user(reduced_motion="no-preference").visit(user.share())
+    assert position(reader) == 4 and reader.button("Play").is_visible()

@@ -122,7 +122,7 @@ def _line_up(parts: Sequence[Grid | str], height: float, said: str) -> Markup:
     def room(part: Grid | str) -> float:
         if isinstance(part, str):
             return 16 + 8 * len(part)
-        return part.width + part.named * (8 + 6.5 * min(6, max(map(len, part.order.names))))
+        return part.width + part.named * (16 + 6.5 * min(6, max(map(len, part.order.names))))
 
     width, x, middle, shapes = sum(map(room, parts)) + 2 * MARGIN, MARGIN, 40 + height / 2, []
     for part in parts:

@@ -48,7 +48,8 @@ def _stretches(values: list[float], count: int) -> list[float]:
 def tile(values: Any, largest: float, width: float, height: float, **attributes: Any) -> Markup:
     """Centred on the origin. It has the numbers where they fit, or else only their colours."""
     values = np.asarray(values).tolist()
-    fits = len(values) == 1 or len(values) * CELL <= width
+    longest = max(len(number(value)) for value in values[:MOST_CELLS])
+    fits = len(values) == 1 or len(values) * min(CELL, 6 * longest + 5) <= width
     cells = values if fits else _stretches(values, max(MOST_CELLS, int(width // 8)))
     each, corner = width / len(cells), min(4.0, height / 4)
     frame = {"x": -width / 2, "y": -height / 2, "width": float(width), "height": float(height)}
@@ -69,7 +70,7 @@ def written(
     """A number in a cell, with fewer digits or not at all where room is short."""
 
     def size(text: str) -> float:
-        return min(0.64 * height, (width - 5) / (0.5 * len(text)))
+        return min(0.64 * height, (0.9 * width - 1.5) / (0.5 * len(text)))
 
     text = number(value)
     text = text if size(text) >= min(11, 0.6 * height) else number(value, 2)

@@ -67,8 +67,12 @@ def round_sentence(round: int, separating: int | None, stable: int, named: bool)
     """`named` says that the input is each node's one-hot name."""
     if separating is not None and round >= separating:
         since = f"In round {separating}" if separating else "At the input"
-        caveat = " The input is the nodes’ names, so the shapes may still be the same." * named
+        caveat = " The input is the nodes’ names, so that says nothing of their shapes." * named
         claim = el("b", "WL tells the graphs apart")
+        if round > separating:
+            start = f"round {separating}" if separating else "the input"
+            said = f"In round {round} the colour counts still differ, as they have since {start}: "
+            return answer(said, claim, ".", caveat)
         return answer(f"{since} the colour counts differ: ", claim, ".", caveat)
     if separating is None and round > stable:
         said = "No colour splits any more, and the counts still agree: "

@@ -76,7 +76,11 @@ def show(key: str, *markup: Any, chart: go.Figure | None = None, after: Any = No
 
     Users' text goes through here and never through Markdown, which would fetch its images.
     """
-    data = {"kind": "picture", "html": str(join(markup)), "plotly": f"{_PLOTLY}/plotly.min.js"}
+    data: dict[str, Any] = {"kind": "picture", "html": str(join(markup))}
+    data["plotly"] = f"{_PLOTLY}/plotly.min.js"
+    if "data-film=" in data["html"]:
+        work = current_sketch().work
+        data["place"] = {"work": work.id, "paused": work.scene.view.paused}
     figure = None if chart is None else chart.to_json(validate=False)
     _show_view(key, {**data, "chart": figure, "after": str(join(after))})
 

@@ -104,7 +104,7 @@ def _apply(sketch: Sketch, event: Event, fetched: Mapping[str, Packed]) -> None:
         case "go":
             check_choice("page", event.key, PAGES)
             sketch.choose(event.changes)
-            sketch.heading_for = event.key
+            sketch.heading_for, sketch.work.taking_along = event.key, True
         case "example" | "pair" | "generate":
             sketch.load(None, **_from_gallery(event))
             sketch.screen.dialog = None

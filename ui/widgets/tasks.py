@@ -74,7 +74,8 @@ SPLIT_NAMES = {"transductive": "Transductive", "inductive": "Inductive", "none":
 
 def task_menu(sketch: Sketch) -> Task:
     task = sketch.document.task
-    menu("Predict", "task.name", TASK_NAMES, 195, f"{task.level} {task.target}")
+    names = TASK_NAMES | ({"node degree": "Node in-degree"} if sketch.graph.directed else {})
+    menu("Predict", "task.name", names, 195, f"{task.level} {task.target}")
     if task.level == "graph":
         menu("Data", "task.dataset", DATASET_NAMES, 135, sketch.document.dataset)
     return task

@@ -172,6 +172,7 @@ class View(Choices):
     width: Width = 4  # of a network with random weights
     seed: Seed = 0  # of those weights
 
+    paused: tuple[Typed, Index] | None = None  # a film, and the stop at which the user left it
     colours: ColourNotes = ColourNotes()
 
     home: HomeView = HomeView()

@@ -33,6 +33,7 @@ class Work:
     changed: bool = False  # since it was started or opened; only then is it worth keeping
     handmade: bool = False  # since its graph was last loaded
     on_examples: bool = False  # each page brings its own graph, until an edit or a run
+    taking_along: bool = False  # even so, the next page is to have this one
     past: list[Change] = field(default_factory=list)
     future: list[Change] = field(default_factory=list)
     cache: Cache = field(default_factory=Cache)  # its trained model, and its packed copy
@@ -67,7 +68,10 @@ class Work:
         # An exercise may be answered by a depth or a selection.
         answering = self.origin == "answer" and bool(changes.keys() - {"page", "projector"})
         self.changed |= answering or self.scene.document is not before.document
-        if self.on_examples and "page" in changes:
+        if "page" in changes and self.taking_along:
+            self.taking_along = False
+        elif "page" in changes and self.on_examples:
+            self.palette = Palette()
             view, example = self.scene.view, example_for(self.scene.view.page)
             document = replace(self.scene.document, graph=example.graph, other=example.other)
             self.scene = Scene(document, view)

@@ -3,7 +3,8 @@
 from markupsafe import Markup
 
 from gnn_core.figures.markup import stressed
-from gnn_core.words import number, plural, shorten, vector
+from gnn_core.figures.tables import chip
+from gnn_core.words import listing, number, plural, shorten, vector
 from ui.views.elements import answer
 from ui.views.flow.story import OWN_WAY, Story, step_names
 from ui.views.heads import prediction_sentence
@@ -20,13 +21,19 @@ _VERBS = {
 
 def captions(story: Story) -> list[Markup]:
     def say(sentence: str, **values: object) -> Markup:
-        return answer(stressed(sentence, node=shorten(story.tree.node, 24), **values))
+        """A node's name is in its colour, so that it cannot be taken for a value."""
+        name = chip(story.swatch_of([story.node]), shorten(story.tree.node, 24))
+        first, *rest = (stressed(part, **values) for part in sentence.split("{node}"))
+        return answer(first, ([name, part] for part in rest))
 
     def value(layer: int) -> str:
         return vector(story.values[layer][story.node], 4)
 
-    start = "a number" if story.values[0].shape[1] == 1 else "a vector of numbers"
-    said = [say("Each node *starts with {start}*. Node {node} has {h}.", start=start, h=value(0))]
+    entries = [shorten(name, 12) for name in story.run.encoding.dimensions]
+    start = "Each node *starts with a number*."
+    if len(entries) > 1:
+        start = "Each node *starts with a vector*, with a number for {entries}."
+    said = [say(start + " Node {node} has {h}.", entries=listing(entries, 4), h=value(0))]
     for layer in story.layers:
         count = sum(int(a.edges.neighbours.degrees[story.node]) for a in story.aggregations(layer))
         if step_names(story.run.traces[layer - 1], before_sending=False):

@@ -147,14 +147,14 @@ def _ending(story: Story) -> Sheet:
         )
         readout = "DiffPool" if model.task.clusters else model.task.readout
         sheet.row(start + 1.05, readout, _value(prediction.inputs[0], data_is="pooled"))
-    sheet.step(start + 1.1, "The head")
+    sheet.step(start + 1.1, "The head" if story.trained else "The head, with random weights")
     scores = prediction.scores[int(model.one_score) :]
     sheet.row(start + 1.25, "score" + "s" * (len(scores) > 1), _value(scores, data_is="scores"))
     sheet.step(start + 1.4, "Softmax" if model.classes else _units(model))
     said, right = _said_and_right(model, prediction)
     sheet.row(
         start + 1.55,
-        "prediction",
+        "prediction" if story.trained else "guess",
         _words(LEFT, said, font_weight=700, data_is="prediction"),
         height=22,
     )
@@ -169,7 +169,7 @@ def _ending(story: Story) -> Sheet:
 
 def _units(model: Model) -> str:
     mean, spread = map(number, model.scale)
-    return f"In the answers’ units: {mean} + {spread} × score"
+    return f"× {spread} + {mean}, the answers’ spread and mean"
 
 
 def _said_and_right(model: Model, prediction: Prediction) -> tuple[str, str]:

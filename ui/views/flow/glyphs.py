@@ -26,8 +26,9 @@ def fading_in(start: float, over: float = 0.2) -> dict[str, Any]:
 
 def halo(width: float) -> Markup:
     """Around a tile that is the selected node's, or is on its way there."""
-    across, down = (side + 2.0 * width for side in TILE)
-    return el("rect", x=-across / 2, y=-down / 2, width=across, height=down, rx=8, fill=ACCENT)
+    across, down = (side + float(width) for side in TILE)
+    frame = {"x": -across / 2, "y": -down / 2, "width": across, "height": down, "rx": 6}
+    return el("rect", **frame, fill="none", stroke=ACCENT, stroke_width=width)
 
 
 def name_chip(

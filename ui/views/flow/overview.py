@@ -119,7 +119,13 @@ def _panels(story: Story) -> list[Panel]:
         return lambda box: draw(story, model, prediction, box)
 
     return panels + [
-        Panel(title, _page(page), width * narrow, when, drawing(draw))
+        Panel(
+            title,
+            story.training if page == "training" else _page(page),
+            width * narrow,
+            when,
+            drawing(draw),
+        )
         for title, page, width, when, draw in ending
     ]
 

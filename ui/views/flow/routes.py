@@ -33,8 +33,9 @@ class Routes:
         self.radius = tile_radius if self.tiled else node_radius(points, 10)
         self._bows: dict[tuple[int, int], float] = {}
         self._linked: list[set[int]] = [set() for _ in self.spots]
-        self.styles = EdgeScale.of([drawn]).styles(drawn)
-        for (u, v), _, bow, _ in lines_of(points, drawn, self.radius, self.styles, {}):
+        reach = 34 * self.size if self.tiled else self.radius  # an edge must clear a tile's corners
+        self.lines = lines_of(points, drawn, reach, EdgeScale.of([drawn]).styles(drawn), {})
+        for (u, v), _, bow, _ in self.lines:
             self._bows[u, v] = bow
             self._bows.setdefault((v, u), -bow)
             self._linked[u].add(v)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from gnn_core.figures.graphs import styled_edges
+from gnn_core.figures.graphs import strokes
 from gnn_core.figures.markup import el, join, label, svg
 from gnn_core.figures.theme import ACCENT, INK
 from gnn_core.graph.indexing import group_indices
@@ -29,7 +29,7 @@ def stage(story: Story) -> Markup:
     order = sorted(range(drawn.num_nodes), key=lambda node: node == story.followed)
     graph = el(
         "g",
-        styled_edges(routes.points, drawn, routes.radius, routes.styles),
+        strokes(routes.points, routes.lines, routes.radius, drawn.directed),
         (
             _sending(story, k, (_weights(routes, p) for p in story.passings[k]))
             for k in story.layers

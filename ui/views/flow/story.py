@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from gnn_core.expressiveness.trees import Tree
+from gnn_core.figures.atoms import input_swatches
 from gnn_core.figures.theme import Swatch
 from gnn_core.graph import Graph
 from gnn_core.graph.columns import Floats, Indices
@@ -52,6 +53,7 @@ class Story:
     asked: Sequence[int] = ()  # the nodes whose embeddings the head gets; none for a readout
     model: Model | None = None
     prediction: Prediction | None = None
+    trained: bool = False
     obstacle: str = ""  # why there is no prediction
 
     @property
@@ -113,10 +115,15 @@ class Story:
     @cached_property
     def colours(self) -> list[list[str]]:
         """For each layer and drawn node, where a value has room for only one."""
-        return [
+        colours = [
             [tint(value, scale) for value in furthest(values[self.rows]).tolist()]
             for values, scale in zip(self.values, self.scales, strict=True)
         ]
+        # Every one-hot vector has a 1, so paints and elements keep their own colours.
+        inputs = input_swatches(self.drawn)
+        if self.values[0].shape[1] > 1 and len(set(inputs)) > 1:
+            colours[0] = [swatch.fill for swatch in inputs]
+        return colours
 
     @cached_property
     def _all_written(self) -> bool:
@@ -162,6 +169,12 @@ class Story:
         return [
             " ".join([*(f"h{layer - 1}.{u}" for u in sorted(each)), *everyone]) for each in heard
         ]
+
+    @property
+    def training(self) -> dict[str, Any]:
+        """An event that opens Training on this very network."""
+        same = {"network.layer": self.run.spec.id, "network.depth": self.depth}
+        return {"do": "go", "key": "training", "changes": {} if self.trained else same}
 
     # The timeline
 
