@@ -140,7 +140,9 @@ def squashing() -> Look:
         wider = connect(graph, [(u, v)])
         steps, shares = steps_to(wider, listener), influences(wider, listener)
         heard = Hearing(wider, listener, sender, steps, shares, heard.shares, "the new edge")
-        look.edge_styles = [(*pair, {"strong": True, "dashes": True, "colour": SENDER})]
+        look.edge_styles = [
+            (*pair, {"strong": True, "dashes": True, "colour": SENDER, "opacity": 1})
+        ]
         remark = (
             f"The dashed edge, {shorten(u, 20)} to {shorten(v, 20)}, is the one that most lowers "
             "the graph’s total resistance."

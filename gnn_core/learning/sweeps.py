@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
-from statistics import fmean
+from statistics import fmean, pstdev
 from typing import NamedTuple
 
 import numpy as np
@@ -143,7 +143,7 @@ def is_ahead(ours: Sequence[float], theirs: Sequence[float]) -> bool:
     """
     if not (ours and theirs):
         return False
-    return bool(fmean(ours) - fmean(theirs) > max(CLEAR, np.std(ours), np.std(theirs)))
+    return fmean(ours) - fmean(theirs) > max(CLEAR, pstdev(ours), pstdev(theirs))
 
 
 def depth_graph() -> Graph:

@@ -96,7 +96,8 @@ def test_squashing_measures_a_drawn_edge_and_each_remedy():
         1
     ]
     assert "has not reached node 1: it is 5 edges away" in said(tab, 4)
-    assert canvases(tab)[0][0]["stops"][1]["letter"] == "20%"  # itself and four neighbours
+    fills = [node["stops"][1]["fill"] for node in canvases(tab)[0]]
+    assert len({*fills[:5]}) == len({*fills[5:]}) == 1 and fills[0] != fills[5]  # one layer's reach
     assert f"Without the virtual node it is {share}" in tab.set("Remedy", "virtual").answers[0]
     suggested = tab.set("Remedy", "edge").answers[0]
     edge = re.search(r"dashed edge, (\d+) to (\d+)", tab.html).groups()

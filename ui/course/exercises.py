@@ -355,7 +355,7 @@ def slow_the_fading(work: Scene, start: Scene) -> Feedback:
 def make_it_heard(work: Scene, start: Scene) -> Feedback:
     graph, listener, sender = work.graph, work.selection[0], work.graph.index(12)
     shares = influences(graph, listener, work.view.experiments.layers)[-1]
-    picture = _drawing(graph, share_swatches(shares))
+    picture = _drawing(graph, share_swatches(shares, numbered=True))
     if (erased := start.graph.num_edges - graph.num_edges) > 3:
         return Feedback(False, f"You erased {erased} edges. Three are enough.", picture)
     text = f"Node 12 makes up {share_text(shares[sender])} of node 1’s vector."

@@ -18,7 +18,7 @@ from ui.views.labels import shades
 
 MOST_BARS = 20
 DECADES = 4  # that the bars and the colours span
-WIDTH, HEIGHT, PLOT = 680, 300, Box(52, 34, 620, 222)
+WIDTH, HEIGHT, PLOT = 680, 300, Box(52, 42, 620, 214)
 SENDER = "#d98200"
 _shade = shades(np.array([0.0, 1.0]))
 
@@ -46,9 +46,10 @@ def _height(shares: Floats) -> Floats:
     )
 
 
-def share_swatches(shares: Floats) -> list[Swatch]:
+def share_swatches(shares: Floats, numbered: bool = False) -> list[Swatch]:
+    """Darker for more. Squaring the height spreads the shades over the shares that count."""
     return [
-        Swatch(_shade(height).fill, share_text(share, 2)) if share else GREY
+        Swatch(_shade(height**2).fill, share_text(share, 2) * numbered) if share else GREY
         for share, height in zip(shares.tolist(), _height(shares).tolist(), strict=True)
     ]
 
@@ -130,6 +131,11 @@ def share_bars(heard: Hearing, at: int) -> Markup:
         if before is not None:
             ys = (floor - PLOT.height * _height(before[:, node])).tolist()
             column.append(_mark(x, ys[at], half + 2, **keys(y1=ys, y2=ys)))
+            tops = [*map(min, tops, ys)]
+        if room > 44 or node == sender:
+            texts = {k - 0.5: share_text(share) for k, share in enumerate(shares[:, node].tolist())}
+            moving = keys(text=texts, y=[top - 5 for top in tops])
+            column.append(label(x, tops[at] - 9, texts[at - 0.5], 11.5, **moving))
         parts.append(el("g", column, data_light={"graph": [graph.names[node]]}))
     for row, text in enumerate(("Node", "Away")):
         parts.append(
