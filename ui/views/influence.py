@@ -53,7 +53,7 @@ def influence_styles(found: Explanation, graph: Graph) -> dict[tuple[int, int], 
         styles[graph.indices[u], graph.indices[v]] = {
             "colour": style.colour,
             "dashes": list(style.dashes),
-            "width": round(0.8 + 3.2 * share, 1),
+            "width": round(0.8 + 2.6 * share, 1),
             "opacity": round(0.3 + 0.7 * share**0.5, 1),
         }
     return styles

@@ -13,7 +13,7 @@ from gnn_core.figures.markup import el, join, note, stressed
 from gnn_core.figures.scores import PHASE_WORDS, score_texts
 from gnn_core.figures.tables import card, row_of
 from gnn_core.figures.theme import ClassColours, Swatch
-from gnn_core.learning.causes import Cause, Outvoted, Tie, Unfitted, UnseenClass, side_by_side
+from gnn_core.learning.causes import Cause, Outvoted, Tie, Unfitted, UnseenClass, side_by_side, twin_of
 from gnn_core.learning.exam import NO_PHASE, Exam
 from gnn_core.learning.mistakes import Mistakes
 from gnn_core.words import listing, number, plural, short_names, shorten
@@ -64,35 +64,25 @@ def _chips(mistakes: Mistakes) -> Callable[[str | float], Any]:
 
 
 def tally(mistakes: Mistakes) -> Markup:
-    """What ties force is a bound, so the rest is only "not forced"."""
+    """What ties force is a bound: some weights may or may not get down to it."""
     (made, least), exam = mistakes.tally, mistakes.exam
-    total = plural(int(exam.is_judged.sum()), _NOUNS[exam.task.level])
-    values = {"made": plural(int(made), "mistake"), "least": f"{least:,}"}
+    total, bar = plural(int(exam.is_judged.sum()), _NOUNS[exam.task.level]), None
     if mistakes.model.classes:
         counts = Counter(exam.phases[mistakes.ranked].tolist())
-        parts = [
-            f"{counts[name]:,} in {word}" for name, word in PHASE_WORDS.items() if counts[name]
-        ]
-        values |= {"left": f"{made - least:,}", "phases": listing(parts)}
-        sentences = ["*{made}* on {total}: {phases}." if made else "*No mistakes* on {total}."]
-        forced = "No weights could make fewer than *{least}*, which leaves *{left}* to training."
-        forced = "No weights could make fewer." if least == made else forced
+        parts = [f"{counts[key]:,} in {word}" for key, word in PHASE_WORDS.items() if counts[key]]
+        values = {"made": plural(int(made), "mistake"), "phases": listing(parts)}
+        words = "*{made}* on {total}: {phases}." if made else "*No mistakes* on {total}."
+        shares = {"any weights make at least {:,}": least, "training left {:,}": made - least}
+        spans = (el("span", text.format(n), style=f"flex:{n}") for text, n in shares.items() if n)
+        bar = el("div", spans, class_="forced") if least else None
     else:
-        values = dict(zip(values, score_texts("rmse", made, least), strict=True))
-        sentences = ["The largest errors. *RMSE is {made}* over all {total}."]
-        forced = "Examples tie, so no weights could get it below *{least}*."
-    if least:
-        sentences.append(forced)
-    elif len(mistakes.ranked):
-        by_trials = mistakes.model.spec.rule.basis == "trials"
-        sentences.append(
-            "Your layer declares no rule, so its ties are unknown."
-            if by_trials
-            else "No tie was found that forces any."
-        )
-    bar = el("span", el("span", style=f"width:{least / (made or 1):.1%}"), class_="forced")
-    words = el("p", stressed(" ".join(sentences), total=total, **values))
-    return el("div", words, bar if least else None, class_="tally")
+        values = dict(zip(("made", "least"), score_texts("rmse", made, least), strict=True))
+        words = "*RMSE is {made}* over all {total}."
+        words += " Examples tie, so no weights get below *{least}*." * bool(least)
+    if len(mistakes.ranked) and not least:
+        is_known = mistakes.model.spec.rule.basis != "trials"
+        words += " No tie was found to force any." if is_known else " Your layer’s ties are unknown."
+    return el("div", el("p", stressed(words, total=total, **values)), bar, class_="tally")
 
 
 def mistake_list(mistakes: Mistakes, first: int, chosen: int | None, choose: Choose) -> Markup:
@@ -106,7 +96,7 @@ def mistake_list(mistakes: Mistakes, first: int, chosen: int | None, choose: Cho
         button = el("button", name, aria_pressed=pressed, data_event=event)
         cells = (
             button,
-            str(exam.phases[example]),
+            str(exam.phases[example]) + ", ties" * (twin_of(mistakes, example) is not None),
             chip(answer),
             size.replace("over ", ">"),
             chip(right),
