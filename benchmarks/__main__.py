@@ -17,6 +17,7 @@ BENCHMARKS = [
     "published",
     "depth",
     "pooling",
+    "explanations",
     "enzymes",
 ]
 

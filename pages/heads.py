@@ -3,6 +3,7 @@
 from gnn_core.figures.markup import legend
 from ui.page import beside_canvas, open_page
 from ui.views.heads import prediction_cards, prediction_sentence, sight_legend
+from ui.views.mistakes import why_button
 from ui.widgets.asking import ASKED_NODES, question_controls, reply_to
 from ui.widgets.browser import show
 from ui.widgets.collection import member_tiles
@@ -44,7 +45,9 @@ with beside_canvas(sketch, "heads") as looks:
         unlabelled_offer(sketch, task),
         legend(
             network.note,
-            "" if network.model else " The head is untrained, so its answer is a guess.",
+            [" ", why_button()]
+            if network.model
+            else " The head is untrained, so its answer is a guess.",
         ),
         tiles,
     )

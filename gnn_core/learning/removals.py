@@ -43,6 +43,8 @@ class Surroundings:
             near, listeners = (_reach(graph, asked, each) for each in (spec.depth, hops - 1))
             ends = np.isin(graph.edges, listeners)
             edges = ends[:, 1] | (ends[:, 0] & (not graph.directed))
+            if self.is_ours:  # between the outermost nodes, messages lead nowhere
+                graph, edges = graph.keep_edges(edges), edges[edges]
         self.graph, self.asked, self.batch = graph, asked, model.batch([graph])
         self.x = self.batch.x if isinstance(self.batch.x, Sparse) else Sparse.of(self.batch.x)
         present = self.x.pattern.columns.numpy()[np.isin(self.x.pattern.rows.numpy(), near)]

@@ -214,7 +214,7 @@ def test_the_key_speaks_of_mistakes_only_where_some_are_drawn(name):
     marked = sum(bool(style.get("dashes")) != (name == "edge links") for style in styles)
     assert bool(marked) == (name != "edge weight")
     key = re.search(r'<p class="note legend">(.*?)</p>', tab.html)[1]
-    assert re.findall(r"(?:mistakes|missed), (\d+) in all", key) == [str(marked)] * bool(marked)
+    assert re.findall(r"(\d+) (?:mistake|in all)", key) == [str(marked)] * bool(marked)
 
 
 def test_a_curve_is_never_cut_off():

@@ -12,6 +12,7 @@ from gnn_core.figures.markup import el, join, note
 from gnn_core.figures.tables import card, table
 from gnn_core.figures.theme import NEGATIVE, POSITIVE
 from gnn_core.graph import Graph
+from gnn_core.graph.molecules import atoms_of
 from gnn_core.learning.explanation import Explanation
 from gnn_core.learning.removals import DERIVING_COSTS, MAX_EXACT
 from gnn_core.words import listing, number, short_names, shorten
@@ -48,12 +49,13 @@ def influence_styles(found: Explanation, graph: Graph) -> dict[tuple[int, int], 
     """Solid for and dashed against, and wider for more. The edges are by their ends in `graph`."""
     felt = _felt(found.edges)
     largest, styles = max(map(abs, felt.values()), default=0), {}
+    widest = 2.0 if atoms_of(graph) else 3.4  # a double bond's lines must stay apart
     for (u, v), influence in felt.items():
         share, style = abs(influence) / largest, _STYLES[influence > 0]
         styles[graph.indices[u], graph.indices[v]] = {
             "colour": style.colour,
             "dashes": list(style.dashes),
-            "width": round(0.8 + 2.6 * share, 1),
+            "width": round(0.8 + (widest - 0.8) * share, 1),
             "opacity": round(0.3 + 0.7 * share**0.5, 1),
         }
     return styles
@@ -62,7 +64,7 @@ def influence_styles(found: Explanation, graph: Graph) -> dict[tuple[int, int], 
 def influence_key(found: Explanation) -> Markup:
     words = ["raises it", "lowers it"]
     if found.about is not None:
-        words = [f"for {shorten(found.about, 14)}", "against"]
+        words = [f"for “{shorten(found.about, 14)}”", "against"]
     return join(
         el("span", el("svg", line_sample(style), width=26, height=10), text)
         for style, text in zip(_STYLES.values(), words, strict=True)

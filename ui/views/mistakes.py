@@ -13,7 +13,15 @@ from gnn_core.figures.markup import el, join, note, stressed
 from gnn_core.figures.scores import PHASE_WORDS, score_texts
 from gnn_core.figures.tables import card, row_of
 from gnn_core.figures.theme import ClassColours, Swatch
-from gnn_core.learning.causes import Cause, Outvoted, Tie, Unfitted, UnseenClass, side_by_side, twin_of
+from gnn_core.learning.causes import (
+    Cause,
+    Outvoted,
+    Tie,
+    Unfitted,
+    UnseenClass,
+    side_by_side,
+    twin_of,
+)
 from gnn_core.learning.exam import NO_PHASE, Exam
 from gnn_core.learning.mistakes import Mistakes
 from gnn_core.words import listing, number, plural, short_names, shorten
@@ -30,6 +38,12 @@ _NOUNS = {"node": "node", "edge": "pair", "graph": "graph"}
 
 def mistakes_button(text: str) -> Markup:
     return el("button", text, class_="small", data_event=setting(OPEN_MISTAKES))
+
+
+def why_button() -> Markup:
+    """From another page, about the nodes that are selected there, or the canvas's graph."""
+    event = {"do": "go", "key": "training", "changes": OPEN_MISTAKES | {"training.chosen": True}}
+    return el("button", "Why this prediction?", class_="small", data_event=event)
 
 
 def _names(exam: Exam, examples: Sequence[int], most: int) -> list[str]:
@@ -81,7 +95,9 @@ def tally(mistakes: Mistakes) -> Markup:
         words += " Examples tie, so no weights get below *{least}*." * bool(least)
     if len(mistakes.ranked) and not least:
         is_known = mistakes.model.spec.rule.basis != "trials"
-        words += " No tie was found to force any." if is_known else " Your layer’s ties are unknown."
+        words += (
+            " No tie was found to force any." if is_known else " Your layer’s ties are unknown."
+        )
     return el("div", el("p", stressed(words, total=total, **values)), bar, class_="tally")
 
 
@@ -192,7 +208,7 @@ def _tie_sentence(mistakes: Mistakes, tie: Tie) -> Markup:
     if spec.rule.basis == "declared":
         sentence += " that keeps to its declared rule"
     sentence += {
-        True: "; one of {layers} can tell {them} apart.",
+        True: "; with {layers}, one can tell {them} apart.",
         False: ", and no number of layers would separate them.",
         None: "; whether more layers would separate them is undecided.",
     }[tie.separable]

@@ -36,6 +36,7 @@ class Look:
     swatch: Callable[[int], Swatch] | None = None  # None: each node's paint or element
     selected: Collection[int] = ()
     lit: Collection[int] | None = None  # the other nodes fade
+    part: Sequence[int] = ()  # of a large graph, to show in place of the selection's neighbourhood
     marked: Collection[int] = ()
     dot: Callable[[int], Swatch | None] | None = None  # None: each node's paint or element
     pie: Callable[[int], Sequence[tuple[str, float]]] | None = None  # fills, with their shares
@@ -71,7 +72,7 @@ def focus_looks(verdict: Verdict, swatch: Callable[[int], Swatch]) -> dict[Slot,
     return dict(zip(SLOTS, map(look, (0, sizes[0]), sizes), strict=False))
 
 
-def shown_indices(sketch: Sketch, slot: Slot = "graph") -> Indices:
+def shown_indices(sketch: Sketch, slot: Slot = "graph", part: Sequence[int] = ()) -> Indices:
     graph = sketch.graph_in(slot)
     if graph.num_nodes <= MAX_DRAWN_NODES:
         return np.arange(graph.num_nodes)
@@ -86,10 +87,10 @@ def shown_indices(sketch: Sketch, slot: Slot = "graph") -> Indices:
             if graph.positions is None
             else newest[(degrees[newest] == 0) & ~np.isnan(graph.positions[newest, 0])]
         )
-        near = neighbourhood(graph, centre, NEIGHBOURHOOD_NODES)
+        near = part[:NEIGHBOURHOOD_NODES] or neighbourhood(graph, centre, NEIGHBOURHOOD_NODES)
         return np.union1d(near, np.array(placed_alone, dtype=np.int64))
 
-    return sketch.cache.remember(f"shown {slot}", (graph.fingerprint, centre), around)
+    return sketch.cache.remember(f"shown {slot}", (graph.fingerprint, centre, part), around)
 
 
 def shown_graph(sketch: Sketch, slot: Slot, indices: Indices) -> Graph:
@@ -122,7 +123,7 @@ def shown_drawing(
     sketch: Sketch, slot: Slot, look: Look, pair: bool, stop: int | None = None
 ) -> Drawing:
     """What the canvas shows, perhaps at a stop of the page's film."""
-    indices = shown_indices(sketch, slot)
+    indices = shown_indices(sketch, slot, look.part)
     shown = shown_graph(sketch, slot, indices)
     if shown.num_edges > MAX_DRAWN_EDGES:
         shown = shown.keep_edges(slice(MAX_DRAWN_EDGES))
@@ -140,7 +141,7 @@ def shown_drawing(
 
 
 def canvas(sketch: Sketch, slot: Slot, look: Look, pair: bool = False) -> None:
-    graph, indices = sketch.graph_in(slot), shown_indices(sketch, slot)
+    graph, indices = sketch.graph_in(slot), shown_indices(sketch, slot, look.part)
     drawing = shown_drawing(sketch, slot, look, pair)
     data = drawing_data(drawing, look.legend)
     stops = [_node_styles(look, indices, drawing.graph, stop) for stop in look.stops]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +35,7 @@ from ui.widgets.tasks import label_look, task_data
 from ui.work.cache import Same
 from ui.work.state import Sketch
 
+MOST_LIT_EDGES = 30  # the strongest; their ends and the example's neighbours stand out
 _BACK = el("button", "← Curves", class_="small", data_event=setting({"training.view": "curves"}))
 
 
@@ -260,10 +262,14 @@ def _with_influences(
         (u, v): felt.get((u, v), influence.IDLE_EDGE) if (u, v) in shown else HIDDEN_EDGE
         for u, v in graph.edges.tolist()
     }
+    ends = [end for edge in islice(felt, MOST_LIT_EDGES) for end in edge]
+    heard = [sender for node in asked for sender in graph.neighbours.of(node).tolist()]
+    near = [*dict.fromkeys([*asked, *ends, *heard])] if asked else []
     return replace(
         look,
         selected=asked,
-        lit=[*asked, *(end for edge in felt for end in edge)] if asked else None,
+        lit=near or None,
+        part=near,
         legend=influence.influence_key(found) if felt else None,
         edge_styles=[(u, v, style) for (u, v), style in styles.items()],
     )
