@@ -74,7 +74,9 @@ def test_wl_round_by_round():
             sentence, kernel_line, _ = words_at(root, round)
             if first is not None and first <= round:
                 claim = "WL tells the graphs apart"
-                assert figures(sentence.striptags()) == [first] * (first > 0)
+                assert figures(sentence.striptags()) == [round] * (round > first) + [first] * (
+                    first > 0
+                )
             elif first is None and round and len(ours[round]) == len(ours[round - 1]):
                 claim = "No colour splits any more, and the counts still agree: WL cannot tell"
             else:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
+from gnn_core.figures.drawing import Drawing
 from gnn_core.figures.graphs import strokes
 from gnn_core.figures.markup import el, join, label, svg
 from gnn_core.figures.theme import ACCENT, INK
@@ -27,9 +28,10 @@ def stage(story: Story) -> Markup:
     routes, drawn, leaves = Routes(story), story.drawn, story.unrolled - 1
     draw = _tiled_node if story.tiled else _dot_node
     order = sorted(range(drawn.num_nodes), key=lambda node: node == story.followed)
+    nodes = Drawing.of(drawn).nodes
     graph = el(
         "g",
-        strokes(routes.points, routes.lines, routes.radius, drawn.directed),
+        strokes(routes.points, routes.lines, routes.radius, drawn.directed, nodes),
         (
             _sending(story, k, (_weights(routes, p) for p in story.passings[k]))
             for k in story.layers
