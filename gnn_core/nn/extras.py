@@ -27,7 +27,7 @@ def layer_norm(h: Tensor) -> Tensor:
 
 
 @one_step(lambda h, edges, output: Step("virtual", TITLES["virtual"], ("mean of all",), output))
-def graph_mean(h: Tensor, edges: Edges) -> Tensor:
+def graph_mean(h: Rows, edges: Edges) -> Tensor:
     """A virtual node hears all of its graph's nodes, and they hear it   (Gilmer et al. 2017)"""
     graph_index = torch.repeat_interleave(edges.sizes)
     return pool(as_dense(h), graph_index, len(edges.sizes), "mean").index_select(0, graph_index)

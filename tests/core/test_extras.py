@@ -149,7 +149,7 @@ def test_a_trained_network_keeps_them_in_a_file_a_link_and_a_notebook(clusters):
     saved = Experiment(graphs[0], settings=Settings().matching(model), model=model)
     link = to_link(saved, "http://127.0.0.1")
     for opened in from_json(to_json(saved)), from_link(parse_qsl(urlsplit(link).query)[0][1]):
-        assert opened.settings.network.spec() == replace(spec, aggregator=None)
+        assert opened.settings.network.spec() == replace(spec, aggregator="mean")
         np.testing.assert_allclose(
             opened.model.predict(opened.graph), model.predict(graphs[0]), 1e-5
         )
