@@ -20,6 +20,7 @@ from gnn_core.graph.features import Encoding
 from gnn_core.learning.model import Model
 from gnn_core.nn.batch import Batch
 from gnn_core.nn.blocks import seeded
+from gnn_core.nn.edges import Edges
 from gnn_core.nn.foreign import Watched, blamed_on, seeded_by, takes_widths
 from gnn_core.nn.gnn import GNN
 from gnn_core.nn.spec import TRIAL_DEPTH, ModelSpec
@@ -96,9 +97,10 @@ class _Ours(nn.Module):
         super().__init__()
         self.gnn, self.encoding = gnn, Encoding({"constant": None}, edge_input)
 
-    def forward(self, x: Tensor, edge_index: Tensor) -> Tensor:
+    def forward(self, x: Tensor, edge_index: Tensor, batch: Tensor) -> Tensor:
         graph = Graph(tuple(map(str, range(len(x)))), edge_index.T.numpy(), directed=True)
-        return self.gnn(x, Batch.of([graph], self.encoding).edges)
+        edges, sizes = Batch.of([graph], self.encoding).edges, batch.bincount()
+        return self.gnn(x, Edges(edges.neighbours, edges.ids, values=edges.values, sizes=sizes))
 
 
 def networks_of(model: Any, in_width: int | None, seeds: int) -> list[Network]:

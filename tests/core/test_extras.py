@@ -194,3 +194,8 @@ def test_the_receptive_field_is_the_nodes_whose_input_matters():
         assert field == [name for name, matters in zip("abcd", changed, strict=True) if matters]
         sizes.add(len(field))
     assert sizes == {1, 2, 4}
+
+
+def test_the_audit_gives_each_graph_a_virtual_node_of_its_own():
+    report = gnn.audit(ModelSpec("gin", 6, 16, None, "tanh", virtual_node=True), seeds=1)
+    assert (report.faults, report.confused) == ((), report.peers["WL"]) and report.reach > 6
