@@ -10,9 +10,11 @@ from films import canvases, film_of, words_at
 from tab import Tab
 
 from gnn_core.graph.examples import example, sketch
+from gnn_core.graph.homophily import homophily
 from gnn_core.learning import sweeps
 from ui.views.depth import depth_sentence
 from ui.views.heterophily import heterophily_sentence
+from ui.widgets.events import HOMOPHILY_BOX
 
 
 def finish(tab):
@@ -107,3 +109,10 @@ def test_squashing_measures_a_drawn_edge_and_each_remedy():
         "No path leads from node 12"
         in tab.send("undo").send("undo").send("cut", edge=["6", "7"]).answers[0]
     )
+
+
+def test_the_gallerys_communities_take_a_homophily():
+    tab = Tab()
+    tab.app.session_state[HOMOPHILY_BOX] = 0.0
+    graph = tab.send("generate", key="communities").sketch.graph
+    assert graph.num_edges and homophily(graph, graph.column("group")) == 0

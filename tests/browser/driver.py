@@ -19,7 +19,11 @@ from ui.contents import PAGES, SECTIONS
 ROOT = Path(__file__).resolve().parents[2]
 CANVAS_PAGES = [title for name, title in PAGES.items() if name not in ("course", "finder")]
 # These pages may open without a canvas, and have one in another view.
-CANVAS_VIEWS = {"GIN": ("View", "GIN beside WL"), "Pooling": ("Pool", "Your graph")}
+CANVAS_VIEWS = {
+    "GIN": ("View", "GIN beside WL"),
+    "Pooling": ("Pool", "Your graph"),
+    "Experiments": ("Experiment", "Over-squashing"),
+}
 CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
 MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
 TRAIN = re.compile("Train$")  # after its icon
