@@ -137,13 +137,15 @@ def test_adopting_a_remedy_makes_it_the_present_network_until_undo(id):
 
 def test_a_remedy_that_is_too_costly_is_left_out_by_name():
     choices = {"compare.contest": "remedies", "compare.remedies": ["norm", "laplacian"]}
-    html = Tab().show("compare", choices, graph=communities(3100)).html
-    assert "Left out: Laplacian eigenvectors. " in html and "Adopt: Layer norm" in html
+    tab = Tab().show("compare", choices, graph=communities(3100))
+    assert "Left out: Laplacian eigenvectors. " in tab.html and "Adopt: Layer norm" in tab.html
+    assert "No ticked remedy can run" in tab.set("Remedies", ["laplacian"]).answers[0]
 
 
 def test_skip_link_circles_go_from_chance_to_solved_with_random_walks():
-    tab = tried("random_walk", SKIP_LINKS | {"recipe.epochs": 40})
-    race_of(tab)
+    tab = Tab().choose(SKIP_LINKS).train(40)
+    (offer,) = (event for event in events_in(tab.html) if event["do"] == "go")
+    race_of(tab.send(**offer))
     before, after, low, high = percents(tab.answers[0])
     assert before < 0.35 and after >= 0.95 and low < 0.35 and high == 1
 

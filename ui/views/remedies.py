@@ -19,11 +19,11 @@ from ui.views.elements import answer
 PRESENT = "Your network"
 
 
-def try_button(id: str) -> Markup:
+def try_button(id: str, style: str = "small remedy") -> Markup:
     """It goes to Compare, where this one remedy runs beside the present network."""
     changes = {"compare.contest": "remedies", "compare.remedies": [id]}
     event = {"do": "go", "key": "compare", "changes": changes}
-    return el("button", f"Try {REMEDIES[id][1]}", class_="small", data_event=event)
+    return el("button", f"Try {REMEDIES[id][1]}", class_=style, data_event=event)
 
 
 def symmetry_warning(derived: Iterable[str]) -> str:
@@ -40,6 +40,8 @@ def remedies_sentence(race: Comparison, remedies: Sequence[Remedy]) -> Markup:
     """What the best remedy does to the present network's score, and to its ceiling."""
     if not remedies:
         return answer(el("b", "Tick a remedy"), " to train it beside your network.")
+    if [*race.specs] == [PRESENT]:
+        return answer(el("b", "No ticked remedy can run here."), " The note below says why.")
     phase = race.problem.reported_phase
     runs = {name: scores[phase] for name, scores in race.scores.items() if scores[phase]}
     scored = [remedy for remedy in remedies if remedy.name in runs]

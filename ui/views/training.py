@@ -32,6 +32,7 @@ from gnn_core.words import listing, plural, shorten
 from ui.views.elements import answer
 from ui.views.film import STEADY, keys
 from ui.views.labels import class_chip, class_swatches
+from ui.views.remedies import try_button
 
 MOST_CLASSES = 8
 SCATTER_BOX = Box(0, 0, 256, 225)
@@ -122,6 +123,9 @@ def stall_card(history: History, stall: Stall | None, offers_cure: bool) -> Mark
         "button", "Give each node an identity", class_="primary", data_event={"do": "identities"}
     )
     offer = cure if stall.identities_help and offers_cure else None
+    has_walks = "random_walk" in history.problem.graphs[0].derived
+    if stall.cause == "ties" and offers_cure and not (offer or has_walks):
+        offer = try_button("random_walk", "primary")
     return el("div", el("p", words), offer, class_="warning stall", role="status")
 
 

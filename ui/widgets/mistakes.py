@@ -26,6 +26,7 @@ from ui.server.limits import check_effort
 from ui.views import influence
 from ui.views import mistakes as views
 from ui.views.elements import answer, setting
+from ui.views.remedies import try_button
 from ui.views.splits import HIDDEN_EDGE, NO_PHASE_SHAPE, PHASE_SHAPES
 from ui.widgets.browser import show
 from ui.widgets.canvas import Look
@@ -220,13 +221,7 @@ def _remedies(sketch: Sketch, mistakes: Mistakes, example: int, cause: Cause | N
     elif cause is None or isinstance(cause, Outvoted):
         wanted = ["mlp", "skip"]
     offered = remedies_for(sketch.settings.network, mistakes.exam.graph(example))
-
-    def button(id: str) -> Markup:
-        changes = {"compare.contest": "remedies", "compare.remedies": [id]}
-        event = {"do": "go", "key": "compare", "changes": changes}
-        return el("button", f"Try {offered[id].phrase}", class_="small remedy", data_event=event)
-
-    return join([" ", button(id)] for id in wanted if id in offered)
+    return join([" ", try_button(id)] for id in wanted if id in offered)
 
 
 def _weights_note(model: Model, is_edited: bool, knows_split: bool, look: Look) -> Markup:
