@@ -1,7 +1,7 @@
 """A model's mistakes: their tally, their list, and one of them with its cause."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from markupsafe import Markup
@@ -24,6 +24,7 @@ from gnn_core.learning.causes import (
 )
 from gnn_core.learning.exam import NO_PHASE, Exam
 from gnn_core.learning.mistakes import Mistakes
+from gnn_core.nn.spec import ModelSpec
 from gnn_core.words import listing, number, plural, short_names, shorten
 from ui.views.elements import setting
 from ui.views.influence import fine_chance
@@ -199,7 +200,7 @@ def cause_sentence(mistakes: Mistakes, example: int, cause: Cause | None) -> Mar
     if not mistakes.is_wrong(example):
         return None
     unseen = "" if exam.is_training[example] else "it was not trained on, and "
-    return join(f"No cause can be shown: {unseen}no tie with another answer was found.")
+    return join(f"No cause can be shown: {unseen}no tie was found that explains it.")
 
 
 def _tie_sentence(mistakes: Mistakes, tie: Tie) -> Markup:
@@ -255,23 +256,25 @@ class _OneGraph(ClassColours):
 
 def tie_picture(mistakes: Mistakes, example: int, twin: int) -> Markup:
     """Both trees, each in the graph that its phase sees. Whole graphs are shown as they are."""
-    exam, spec, both = mistakes.exam, mistakes.model.spec, [example, twin]
-    pictures: list[Any] = [
-        thumbnail([exam.graph(each)], 220, 120) for each in both if not exam.nodes.size
-    ]
+    exam, both = mistakes.exam, [example, twin]
+    pictures: Iterable[Any] = (thumbnail([exam.graph(each)], 220, 120) for each in both)
     if exam.task.level != "graph":
-        graphs, places = side_by_side(exam, both)
-        refinement = refine_under(spec.rule, graphs, spec.depth)
-        forests = {exam.seen[each]: exam.graph(each) for each in both}
-        forests = {seen: Forest(graph, spec.depth, spec) for seen, graph in forests.items()}
-        for each, place in zip(both, places, strict=True):
-            nodes = exam.nodes[each].tolist()
-            colours = _OneGraph(refinement, place[0] - nodes[0])
-            size = {"width": 460 // len(nodes), "height": 150}
-            trees = (Tree(forests[exam.seen[each]], node, spec.depth) for node in nodes)
-            pictures.append([live_tree(tree, colours, **size) for tree in trees])
+        pictures = _trees(exam, mistakes.model.spec, both)
     panels = (
         el("div", note(subject[0].upper(), subject[1:]), el("div", picture))
         for subject, picture in zip(_subjects(exam, both), pictures, strict=True)
     )
     return row_of(panels, kind="even twins")
+
+
+def _trees(exam: Exam, spec: ModelSpec, examples: Sequence[int]) -> Iterator[list[Markup]]:
+    """One for a node and two for a pair, in colours that are equal where embeddings must be."""
+    graphs, places = side_by_side(exam, examples)
+    refinement = refine_under(spec.rule, graphs, spec.depth)
+    forests = {id(graph): Forest(graph, spec.depth, spec) for graph in graphs}
+    for example, place in zip(examples, places, strict=True):
+        nodes, forest = exam.nodes[example].tolist(), forests[id(exam.graph(example))]
+        colours, width = _OneGraph(refinement, place[0] - nodes[0]), 520 // len(nodes)
+        yield [
+            live_tree(Tree(forest, n, spec.depth), colours, width=width, height=150) for n in nodes
+        ]
