@@ -15,7 +15,7 @@ from gnn_core.learning.history import History
 from gnn_core.learning.metrics import best_of
 from gnn_core.learning.problem import Problem
 from gnn_core.learning.rounding import are_level
-from gnn_core.learning.training import Recipe, new_model
+from gnn_core.learning.training import Recipe, new_learner
 from gnn_core.nn.spec import ModelSpec
 
 Outcomes = dict[Hashable, Mapping[str, float]]  # each run's scores by phase; none if it diverged
@@ -136,7 +136,7 @@ def _scores_of(run: History) -> dict[str, float]:
 @torch.no_grad()
 def _refusal(problem: Problem, spec: ModelSpec) -> str:
     try:
-        new_model(problem, spec, 0).embed(problem.examples["train"].batch)
+        new_learner(problem, spec, Recipe(), 0).model.embed(problem.examples["train"].batch)
     except CannotRun as error:
         return str(error)
     return ""

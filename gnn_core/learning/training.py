@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from gnn_core.errors import InputError, check_whole
+from gnn_core.errors import CannotRun, InputError, check_whole
 from gnn_core.graph import GraphLike
 from gnn_core.learning.adam import Adam
 from gnn_core.learning.batching import batches_by_epoch
@@ -128,7 +128,7 @@ def new_model(
 
 def _adam(model: Model, recipe: Recipe) -> Adam:
     if not (parameters := [p for p in model.parameters() if p.requires_grad]):
-        raise InputError("This network and head have no weights, so there is nothing to train.")
+        raise CannotRun("This network and head have no weights, so there is nothing to train.")
     decaying = model.gnn.layers[:1] if recipe.decay_first_layer_only else [model]
     decayed = (p for module in decaying for p in module.parameters())
     return Adam(parameters, recipe.rate, recipe.weight_decay, decayed)

@@ -19,6 +19,7 @@ from gnn_core.graph.features import PAINTS
 from gnn_core.graph.typed import read_typed
 from gnn_core.learning.datasets import GENERATED, NAMES
 from gnn_core.learning.remedies import REMEDIES
+from gnn_core.learning.sight import split_if_any
 from gnn_core.nn.layers import LAYERS, all_options
 from gnn_core.nn.spec import LAYER_AGGREGATORS
 from gnn_core.settings import TASKS, Choices, Settings
@@ -115,10 +116,11 @@ def random_graph(rng):
     return replace(graph, directed=rng.random() < 0.3, derived=random_derived(rng), **features)
 
 
-def expected_refusal(page, task, graph):
+def expected_refusal(page, settings, graph):
     """Among these graphs and settings, only what cannot be learned is refused."""
     if page not in ("heads", "training", "compare"):
         return None
+    task, spec = settings.task, settings.network.spec()
     if task.name == "edge weight" and graph.num_nodes and "weight" not in graph.edge_columns:
         if graph.num_edges:
             return "No edge has a weight"
@@ -129,7 +131,16 @@ def expected_refusal(page, task, graph):
     }
     if task.kind == "regression" and has_words_for_labels.get(task.name):
         return "Regression needs labels that are ordinary numbers"
+    by_dot = task.name == "edge links" and task.head in (None, "dot")
+    by_dot |= task.name == "edge weight" and task.head == "dot"
+    learns = spec.depth and spec.kind.has_weights
+    if page == "training" and by_dot and not learns and can_be_split(graph, settings):
+        return "nothing to train"
     return None
+
+
+def can_be_split(graph, settings):
+    return split_if_any(graph, settings.task.task(""), settings.recipe.seed) is not None
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -148,7 +159,7 @@ def test_page_answers_whatever_is_chosen(page):
         html = "".join(view.get("html", "") for view in views)
         assert 'class="answer"' in html or 'class="problem"' in html
         refusals = re.findall(r'role="alert">([^<]*)', html)
-        expected = expected_refusal(page, sketch.settings.task, sketch.graph)
+        expected = expected_refusal(page, sketch.settings, sketch.graph)
         assert [expected in each if expected else each for each in refusals] == [True] * bool(
             expected
         )

@@ -51,6 +51,16 @@ def with_labels(graph, labels):
     return replace(graph, columns={**graph.columns, "y": labels}, label_column="y")
 
 
+def seed_that_splits(graph, name, split, seed):
+    """Now and then, a region of an inductive split is too dense to have enough unlinked pairs."""
+    try:
+        if (name, split) == ("edge links", "inductive"):
+            gnn.split_edges(graph, seed, inductive=True)
+    except gnn.InputError:
+        return seed_that_splits(graph, name, split, seed + 1)
+    return seed
+
+
 def scenes(seed, count):
     """A graph, and choices of a task on it that can be split."""
     rng = random.Random(seed)
@@ -68,7 +78,7 @@ def scenes(seed, count):
                 "task.split": split,
                 "network.layer": rng.choice(["gin", "gin", "gcn", "sage", "gat"]),
                 "network.depth": rng.randint(1, 3),
-                "recipe.seed": rng.randrange(99),
+                "recipe.seed": seed_that_splits(graph, name, split, rng.randrange(99)),
                 "recipe.rate": 0.03,
                 "training.threshold": rng.choice([0.5, 0.3, 0.6]),
             },

@@ -154,3 +154,9 @@ def test_skip_link_circles_go_from_chance_to_solved_with_random_walks():
     assert tab.train(40).sketch.document.run.record.best_scores["test"] >= 0.95
     tab.set("Input features of the data", "constant")
     assert tab.sketch.settings.task.derived == {} and "is from before the task changed" in tab.html
+
+
+def test_a_network_with_nothing_to_train_is_left_out_and_its_remedy_still_runs():
+    tab = tried("mlp", {"network.layer": "plain", "task.name": "edge links", "recipe.epochs": 2})
+    assert [*race_of(tab).specs] == ["MLP"] and "nothing to train" in tab.html
+    assert tab.answers[0].startswith("MLP has the best mean")
