@@ -6,7 +6,7 @@ from tests.browser.driver import User
 
 # Not the driver's DONE, which also waits for the browser to store the work: that paints nothing.
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
-    && document.querySelector('.sketch canvas, .gallery a')
+    && document.querySelector('.sketch canvas, .answer')
     && !document.querySelector('[aria-busy="true"], .restoring')"""
 
 # The clock stops at the first frame after the server has run and `done` holds.

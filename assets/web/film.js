@@ -118,9 +118,9 @@ export class Film {
   seek(position) {
     clock.position = this.position = position;
     for (const track of this.tracks) track.seek(position);
-    const [{ name }, output] = [this.script.stops[Math.floor(position + this.script.lead)], this.slider.nextElementSibling];
+    const [{ name }, label] = [this.script.stops[Math.floor(position + this.script.lead)], this.slider.nextElementSibling];
     this.slider.value = position;
-    if (output.textContent !== name) output.textContent = this.slider.ariaValueText = name;
+    if (label.textContent !== name) label.textContent = this.slider.ariaValueText = name;
     if (innerWidth <= 640) this.follow(this.root.querySelector("[data-follow]"));
     clock.dispatchEvent(new Event("seek"));
   }

@@ -25,7 +25,7 @@ def tied_pairs(groups):
 def test_gin_beside_wl():
     rng, tab, merges = random.Random(6), Tab(), 0
     drawn = (small_graph(rng, rng.choice(FEATURES), rng.random() < 0.3) for _ in range(20))
-    for graph in [*map(example, GRAPHS), *drawn]:
+    for graph in [*drawn, *map(example, GRAPHS)]:
         depth, eps = rng.randint(0, 4), rng.choice([-1, -1, 0, 0, 0.5, 1])
         tab.show("gin", {"gin.view": "beside_wl", "gin.eps": eps, "depth": depth}, graph=graph)
         network = gnn.embed(graph, gnn.ModelSpec("gin", depth, 32, eps=eps)).network

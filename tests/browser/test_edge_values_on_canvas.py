@@ -52,6 +52,7 @@ def test_a_value_is_edited_by_mouse_and_by_keyboard(user):
 
 def test_a_tap_on_an_edge_opens_its_value(new_user):
     user = new_user(width=390, height=844, has_touch=True, is_mobile=True).open()
+    user.sketch().scroll_into_view_if_needed()
     (x1, y1), (x2, y2) = user.spot("4"), user.spot("5")
     user.page.touchscreen.tap((x1 + x2) / 2, (y1 + y2) / 2)
     assert "4-5:2" in write(user, "2").edges()

@@ -79,7 +79,8 @@ def test_links_work_under_a_base_path_that_ends_in_a_pages_name(new_user, monkey
         user = new_user(address).open().type("Edges", "a-b")
         assert (link := user.share()).startswith(f"{address}/?s=")
         assert new_user(address).visit(link).edges() == "a-b"
-        tile = user.escape().go("Course").page.locator(".gallery a").nth(1).get_attribute("href")
+        tiles = user.escape().go("Course").page.locator("a[data-event]")
+        tile = tiles.nth(1).get_attribute("href")
         assert tile == f"{address}/?lesson=trees"
         expect(new_user(address).visit(tile).page.locator("h1")).to_contain_text("Step 2")
 

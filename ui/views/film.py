@@ -69,7 +69,7 @@ def transport(stops: Sequence[Stop], label: str) -> Markup:
         button("back", "Step back"),
         button("step", "Step on"),
         slider.removesuffix("</input>"),
-        el("output", aria_live="off"),
+        el("span", class_="stop"),
         el("button", "Save video", data_do="record", title="For a slide"),
         class_="transport",
     )
