@@ -102,7 +102,7 @@ def influence_card(
     return card(
         el("span", what, " is at ", now, ".", was),
         table(["Remove", "Its influence", "And get", ""], rows) if rows else None,
-        None if edges else note("No one edge changes it."),
+        None if edges else note("Removing any one edge changes it by too little to show."),
         _estimates(found),
         class_="card influence",
     )

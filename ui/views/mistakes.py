@@ -214,7 +214,7 @@ def _tie_sentence(mistakes: Mistakes, tie: Tie) -> Markup:
         None: "; whether more layers would separate them is undecided.",
     }[tie.separable]
     if tie.outnumbers:
-        sentence += " Yet in that tie, training has its class more often than the predicted one."
+        sentence += " Even so, the right answer would suit more of the tied training examples."
     return stressed(
         sentence,
         twin=_subjects(exam, [tie.twin])[0],
