@@ -50,6 +50,8 @@ def synced(
             more["format_func"] = options.__getitem__
         if widget == st.selectbox:
             more["index"] = more["options"].index(value) if value in options else None
+            # A line that has since been reworded or removed arrives as its old text.
+            control.on_change = lambda new: new in options and on_change(new)
         else:
             more["default"] = value
     widget(label, *limits, key=name, on_change=_changed, args=(key, name), **more)

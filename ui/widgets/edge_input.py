@@ -86,7 +86,6 @@ def _menu(
         options=names,
         key=f"edge-input {label}",
         value=repr(sorted(now)),
-        # A line that has left the menu can still arrive from the browser, as its text.
-        on_change=lambda id: change(choices[id]) if id in choices else None,
+        on_change=lambda id: change(choices[id]),
         disabled=len(choices) == 1,
     )

@@ -75,17 +75,13 @@ def _input_menu(
     ]
     inputs = {line.id: line for line in lines}
 
-    def change(id: str) -> None:
-        if id in inputs:  # and not a line's earlier text, such as Atoms, arriving late
-            choose(inputs[id])
-
     synced(
         st.selectbox,
         label,
         options={id: line.name(graph) for id, line in inputs.items()},
         key=key,
         value=_Input(graph.features, graph.derived).id,
-        on_change=change,
+        on_change=lambda id: choose(inputs[id]),
         help=symmetry_warning(DERIVED_INPUTS),
     )
 
