@@ -1,6 +1,7 @@
 """Reads a film's markup, as the browser would show it at each stop."""
 
 import json
+import re
 from xml.etree import ElementTree
 
 from markupsafe import Markup
@@ -9,7 +10,7 @@ from markupsafe import Markup
 def film_of(tab):
     """The film's element, and its script."""
     html = next(view["html"] for view in tab.views if "data-film" in view.get("html", ""))
-    closed = html.replace('"><output', '"/><output')  # the slider has no end tag
+    closed = re.sub(r"(<input [^>]*)>", r"\1/>", html)  # the slider has no end tag
     root = ElementTree.fromstring(f"<div>{closed}</div>").find(".//*[@data-film]")
     return root, json.loads(root.get("data-film"))
 
