@@ -96,7 +96,7 @@ export class Drawing {
       const usual = value.colour ? 0.9 : ends[0].atom ? 0.62 : 0.42;
       const line = {
         colour: pointed ? accent : (style.colour ?? (style.strong ? accent : (value.colour ?? ink))),
-        opacity: pointed ? 1 : lit ? (style.opacity ?? usual) : 0.08,
+        opacity: pointed ? 1 : lit ? (style.opacity ?? usual) : 0.16,
         width: style.width ? style.width * valuedWidth : (style.strong ? 2 : 1) * (value.label ? valuedWidth : width) * (value.width ?? 1),
       };
       const bow = bows.get(id); // vis-network's roundness is within a few per cent of it

@@ -54,7 +54,7 @@ export function drawNodes(context, nodes, points, { scale, colours, cursor, isLi
   const [outside, taken] = [[], []];
   for (const [id, node] of nodes) {
     const at = points[id];
-    const alpha = isLit(node) ? 1 : 0.2;
+    const alpha = isLit(node) ? 1 : 0.3;
     taken.push({ x: at.x * scale, y: at.y * scale, half: 0.9 * onScreen, tall: 0.9 * onScreen, cost: alpha });
     const ring = Math.max(3, 2 / scale);
     const around = (further, fill, opacity) => disc(at, radius + further * ring, fill, opacity, node.shape);

@@ -105,7 +105,7 @@ def strokes(
     ):
         style = _accented(style, accent)
         opacity = accent.get("opacity", 0.9 if style.colour else usual)
-        opacity = 0.08 if nodes[u].faded or nodes[v].faded else opacity
+        opacity = 0.16 if nodes[u].faded or nodes[v].faded else opacity
         if shape := accent.get("shape"):
             middle = point_along(start, end, bow)
             marks.append(outline(middle.real, middle.imag, radius / 3, shape, fill=INK))

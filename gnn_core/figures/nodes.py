@@ -132,7 +132,7 @@ def _letter(at: complex, radius: float, style: NodeStyle, space: Space) -> Marku
     text, size = style.swatch.letter, min(11.5, radius + 1)
     spot = at - (0.75 * reach(radius, style) + 0.4 * size) * (1 + 1j) - 0.3 * size * (len(text) - 1)
     space.take(spot, half_size(text, size))
-    faded = 0.2 if style.faded else None
+    faded = 0.3 if style.faded else None
     return label(spot.real, spot.imag, text, size, True, font_weight=600, opacity=faded)
 
 
