@@ -1,12 +1,16 @@
 """HTML and SVG, built so that text stays text: whatever is not already Markup gets escaped."""
 
 import json
+import re
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from markupsafe import Markup, escape
 
 from gnn_core.figures.theme import FONT, INK, PAPER
+
+_SPECIAL = re.compile("[&<>'\"]")
 
 
 def el(tag: str, *children: Any, **attributes: Any) -> Markup:
@@ -15,12 +19,12 @@ def el(tag: str, *children: Any, **attributes: Any) -> Markup:
     >>> el("p", "<b>", el("i", 1), class_="note", hidden=None)
     Markup('<p class="note">&lt;b&gt;<i>1</i></p>')
     """
-    written = "".join(
-        f' {name.rstrip("_").replace("_", "-")}="{_attribute(value)}"'
+    written = [
+        f' {_name(name)}="{_attribute(value)}"'
         for name, value in attributes.items()
         if value is not None
-    )
-    return Markup(f"<{tag}{written}>{_content(children)}</{tag}>")
+    ]
+    return Markup(f"<{tag}{''.join(written)}>{_content(children) if children else ''}</{tag}>")
 
 
 def join(*children: Any) -> Markup:
@@ -37,7 +41,14 @@ def stressed(sentence: str, **values: Any) -> Markup:
     return join(el("b", part) if index % 2 else part for index, part in enumerate(parts))
 
 
+@cache
+def _name(keyword: str) -> str:
+    return keyword.rstrip("_").replace("_", "-")
+
+
 def _attribute(value: Any) -> str:
+    if type(value) is str and not _SPECIAL.search(value):  # most are, and a film has thousands
+        return value
     if isinstance(value, float):
         return f"{value:.2f}"
     if isinstance(value, int):
