@@ -12,7 +12,7 @@ from benchmarks.report import print_header, print_row
 from tests.browser.driver import User, launch, serve
 
 EMPTY_PAGE = "import streamlit as st\nimport torch\n\nst.title('Ready')\n"
-DRAWN = "document.querySelector('.sketch')?.view?.drawn && document.querySelector('svg.tree')"
+DRAWN = "document.querySelector('.sketch')?.view?.drawn && document.querySelector('svg.stage')"
 
 
 def seconds_until(browser: Browser, condition: str, **server: Any) -> float:

@@ -36,15 +36,15 @@ class Film:
         """The page at rest, with nothing pointed at."""
         self.user.page.mouse.move(0, 0)
         self.user.page.evaluate("document.activeElement.blur()")
-        self.user.settle().page.wait_for_timeout(300)
+        self.user.settle().page.wait_for_timeout(1000)  # changed values blink first
         self.shoot(ms)
 
     def play(self) -> None:
         """On a clock of our own, so that no frame is lost while a screenshot is taken."""
-        page = self.user.page
+        page = self.user.scrub(0).page
         page.clock.install(time=0)
         page.clock.pause_at(1)
-        self.user.scrub(0).page.locator("[data-do=play]").dispatch_event("click")
+        page.locator("[data-do=play]").dispatch_event("click")
         self.shoot(900)
         while page.get_by_role("button", name="Pause").is_visible():
             page.clock.run_for(round(FRAME_MS * PACE))
