@@ -106,13 +106,16 @@ class Exam:
             view = graph.keep_edges(~same_pair(graph, graph.edges, pair, directed=False))
         known = [index for index, each in enumerate(self.graphs) if each is view]
         nodes = np.array([[view.index(name) for name in names]], dtype=np.int64)
+        right = right_answers(self.task, graph, view, nodes)
+        if self.task.level == "graph" and not self.task.from_structure:
+            right[:] = None  # a label that it still carries was given to another graph
         return replace(
             self,
             graphs=self.graphs if known else [*self.graphs, view],
             phases=np.append(self.phases, NO_PHASE),
             seen=np.append(self.seen, known[0] if known else len(self.graphs)),
             nodes=np.vstack([self.nodes, nodes]),
-            targets=np.append(self.targets, right_answers(self.task, graph, view, nodes)),
+            targets=np.append(self.targets, right),
         )
 
 

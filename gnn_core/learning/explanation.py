@@ -6,7 +6,7 @@ Where there are too many to remove one by one, integrated gradients estimate it 
 2017). `removals.py` makes both quick.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +16,7 @@ from torch import Tensor
 
 from gnn_core.errors import InputError, check_choice, check_whole
 from gnn_core.graph import GraphLike, as_graph
-from gnn_core.graph.columns import Floats, Indices
+from gnn_core.graph.columns import Floats, Indices, cell_text
 from gnn_core.learning.model import Model
 from gnn_core.learning.removals import Part, Surroundings
 from gnn_core.words import shorten
@@ -44,7 +44,7 @@ def explain(
     graph: GraphLike,
     node: Hashable | None = None,
     pair: Sequence[Hashable] | None = None,
-    about: str | None = None,
+    about: Any = None,
     confirm: int = 0,
 ) -> Explanation:
     """Give a `node` or a `pair`, or neither for a graph. `about` is a class, if not the predicted.
@@ -62,6 +62,8 @@ def explain(
         raise InputError(f"Give a trained Model, such as an epoch’s .model; got {got}.")
     check_whole("number of influences to confirm", confirm)
     graph = as_graph(graph)
+    if pair is not None and (isinstance(pair, str) or not isinstance(pair, Iterable)):
+        raise InputError(f"A pair is two names, as in pair=(u, v); got {shorten(repr(pair), 40)}.")
     named = [*([] if node is None else [node]), *(() if pair is None else pair)]
     wanted = {"node": "node=", "edge": "pair=(u, v)", "graph": "neither node nor pair"}
     if (len(named), node is None) != _ASKED[level := model.task.level]:
@@ -70,9 +72,8 @@ def explain(
 
     outputs = around.outputs()
     if model.classes:
-        about = (
-            model.classes[model.judge(outputs, np.zeros(0)).chosen[0]] if about is None else about
-        )
+        likeliest = model.classes[model.judge(outputs, np.zeros(0)).chosen[0]]
+        about = likeliest if about is None else cell_text(about)
         check_choice("class", about, model.classes)
     elif about is not None:
         raise InputError("This model predicts a quantity, and has no classes to ask about.")

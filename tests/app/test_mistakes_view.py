@@ -63,7 +63,20 @@ def test_erasing_the_strongest_edge_gives_the_promised_number_again_and_again(ch
         assert numbers(tab, "now") == [promised] != [before]
         assert f"It was at {before}." in tab.html
         assert subject(tab) in (chosen, "the graph on the canvas")
-    assert subject(tab.reload()).split()[-1] in (chosen.split()[-1], "canvas")
+    level = tab.sketch.document.task.level
+    assert ("no right answer" in tab.answers[0]) == (level == "graph")
+    tab.reload()
+    if level == "edge":
+        assert "split of its edges is no longer known" in tab.answers[0]
+    else:
+        assert subject(tab).split()[-1] in (chosen.split()[-1], "canvas")
+
+
+def test_an_edit_is_not_blamed_on_training():
+    tab = opened(example("karate"), {"task.split": "none"}, epochs=1)
+    assert "Training left it unfitted" in tab.answers[0]
+    tab.send(**events(tab, "card influence")[0])
+    assert "but the right answer is" in tab.answers[0] and "unfitted" not in tab.answers[0]
 
 
 def test_past_the_limit_it_says_so_and_the_listed_numbers_stay_exact(monkeypatch):

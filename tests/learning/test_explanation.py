@@ -121,6 +121,8 @@ def test_it_says_what_it_needs():
     for arguments, message in [
         ({}, "give node="),
         ({"pair": ("1", "2")}, "give node="),
+        ({"pair": 3}, "two names"),
+        ({"pair": "12"}, "two names"),
         ({"node": "9"}, "9"),
         ({"node": "1", "about": "z"}, "class"),
     ]:
@@ -131,6 +133,12 @@ def test_it_says_what_it_needs():
     with torch.no_grad():
         chances = [gnn.explain(model, graph, node=1, about=each).prediction for each in "abc"]
     assert sum(chances) == pytest.approx(1)
+
+
+def test_a_class_is_named_as_text_or_as_the_number_that_it_was():
+    graph = example("five")
+    model = gnn.Model(SPECS[2], TASKS[0], Encoding.of([graph]), ("0", "1")).freeze()
+    assert gnn.explain(model, graph, node=1, about=1).about == "1"
 
 
 def test_the_strongest_estimates_can_be_confirmed(monkeypatch):

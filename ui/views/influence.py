@@ -24,21 +24,30 @@ IDLE_EDGE = {"opacity": 0.2}
 _STYLES = {True: EdgeStyle(1.6, POSITIVE), False: EdgeStyle(1.6, NEGATIVE, (8, 6))}
 
 
-def fine_chance(chance: float) -> str:
+def fine_chance(chance: float, change: float = 1) -> str:
     """A sure prediction moves only in its last digits, so it gets as many as that takes.
+
+    So does one that has moved by a small `change`.
 
     >>> [fine_chance(p) for p in (0.5, 0.9123, 0.999987, 0.00042, 1.0)]
     ['50.0%', '91.23%', '99.99870%', '0.0420%', 'over 99.99999999%']
+    >>> fine_chance(0.708123, 0.00004)
+    '70.812%'
     """
     least = 10.0**-MOST_DECIMALS
     if (doubt := 100 * min(chance, 1 - chance)) < least:
         edge = f"over {100 - least:.8f}" if chance > 0.5 else f"under {least:.8f}"
         return f"{edge}%"
-    return f"{100 * chance:.{min(2 - math.floor(math.log10(doubt)), MOST_DECIMALS)}f}%"
+    decimals = max(2 - math.floor(math.log10(doubt)), _first_decimal(100 * change))
+    return f"{100 * chance:.{min(decimals, MOST_DECIMALS)}f}%"
 
 
-def prediction_text(found: Explanation, value: float) -> str:
-    return number(value, 4) if found.about is None else fine_chance(value)
+def _first_decimal(change: float) -> int:
+    return -math.floor(math.log10(abs(change))) if abs(change) > NO_INFLUENCE else 0
+
+
+def prediction_text(found: Explanation, value: float, change: float) -> str:
+    return number(value, 4) if found.about is None else fine_chance(value, change)
 
 
 def _felt(influences: dict[Any, float]) -> dict[Any, float]:
@@ -84,7 +93,9 @@ def influence_card(
         words = ("for", "against") if found.about is not None else ("raises", "lowers")
         look = f"width:{3 * abs(influence) / largest:.2f}rem;"
         look += f"background:{_STYLES[influence > 0].colour}"
-        after = el("b", prediction_text(found, found.prediction - influence), class_="after")
+        after = el(
+            "b", prediction_text(found, found.prediction - influence, influence), class_="after"
+        )
         bar = el("span", class_="bar", style=look)
         return [name, [bar, words[influence < 0]], ["→ ", after], action]
 
@@ -97,8 +108,9 @@ def influence_card(
     rows = [edge_row(*each) for each in edges.items()]
     rows += [row(f"Input {shorten(name, 22)}", value) for name, value in features.items()]
     what = "The prediction" if found.about is None else f"“{shorten(found.about, 24)}”"
-    now = el("b", prediction_text(found, found.prediction), class_="now")
-    was = "" if before is None else f" It was at {prediction_text(found, before)}."
+    change = 1 if before is None else before - found.prediction
+    now = el("b", prediction_text(found, found.prediction, change), class_="now")
+    was = "" if before is None else f" It was at {prediction_text(found, before, change)}."
     return card(
         el("span", what, " is at ", now, ".", was),
         table(["Remove", "Its influence", "And get", ""], rows) if rows else None,

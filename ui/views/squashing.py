@@ -131,7 +131,8 @@ def share_bars(heard: Hearing, at: int) -> Markup:
         if before is not None:
             ys = (floor - PLOT.height * _height(before[:, node])).tolist()
             column.append(_mark(x, ys[at], half + 2, **keys(y1=ys, y2=ys)))
-            tops = [*map(min, tops, ys)]
+            # A label goes over the mark only where the mark would cross it.
+            tops = [y if 0 < top - y < 18 else top for top, y in zip(tops, ys, strict=True)]
         if room > 44 or node == sender:
             texts = {k - 0.5: share_text(share) for k, share in enumerate(shares[:, node].tolist())}
             moving = keys(text=texts, y=[top - 5 for top in tops])

@@ -122,4 +122,5 @@ def adopt_remedy(sketch: Sketch, id: str) -> None:
         sketch.work.commit(**{"task.derived": {**graph.derived, **remedy.derived}})
     else:
         sketch.work.commit(graph=sketch.graph_in("graph").with_derived(**remedy.derived))
+    sketch.choose({"training.view": "curves"})  # the mistakes on show were the old network's
     sketch.notice = f"You have adopted {remedy.phrase}. Undo takes that back."

@@ -68,11 +68,12 @@ def _input_menu(
     sources: Iterable[FeatureSource],
     choose: Callable[[_Input], object],
 ) -> None:
-    """Each source alone, and then the present input with each derived one added."""
+    """Each source alone, the present one with each derived input, and what is chosen now."""
     lines = [_Input(source, {}) for source in sources] + [
-        _Input(graph.features, {key: kind.usual_size, **graph.derived})
+        _Input(graph.features, {key: graph.derived.get(key, kind.usual_size)})
         for key, kind in DERIVED_INPUTS.items()
     ]
+    lines.append(_Input(graph.features, graph.derived))  # remedies may have added several
     inputs = {line.id: line for line in lines}
 
     synced(

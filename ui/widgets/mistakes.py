@@ -13,7 +13,7 @@ from gnn_core.errors import InputError
 from gnn_core.experiment import with_input_of
 from gnn_core.figures.markup import el, join, legend
 from gnn_core.graph import Graph
-from gnn_core.learning.causes import Cause, Outvoted, Tie, UnseenClass, cause_of
+from gnn_core.learning.causes import Cause, Outvoted, Tie, Unfitted, UnseenClass, cause_of
 from gnn_core.learning.exam import Exam
 from gnn_core.learning.explanation import Explanation, explain
 from gnn_core.learning.metrics import USUAL_THRESHOLD
@@ -71,20 +71,28 @@ def mistakes_view(sketch: Sketch, model: Model, record: Record) -> Look:
     is_edited = model.task.level != "graph" and problem.graphs[0].fingerprint != (
         model.task.without_answers(sketch.graph).fingerprint
     )
-    is_as_trained = record.data == problem.fingerprint
+    knows_split = record.data in (None, problem.fingerprint)
+    if model.task.level == "edge" and not knows_split:  # another split would hide other edges
+        show("back", el("div", _BACK))
+        raise NothingToShow(
+            "The graph has changed since training, and the split of its edges is no longer known. "
+            "Put the graph back as it was, or train again."
+        )
     top = el("div", _BACK, views.tally(mistakes), class_="row above-mistakes")
     first = sketch.view.training.first
     listed = views.mistake_list(mistakes, first, example, choose) if len(mistakes.ranked) else None
-    weights = _weights_note(model, is_edited, is_as_trained or record.data is None, look)
+    weights = _weights_note(model, is_edited, knows_split, look)
     if example is None:
         words = "Choose a graph to put it on the canvas. Undo brings yours back."
         tiles = views.mistake_tiles(mistakes, choose)
         show("answer", top, answer(words) if listed else None, _columns(listed, tiles), weights)
         return look
 
-    flawless = _flawless_epoch(record, focus) if is_as_trained and not is_edited else None
+    flawless = _flawless_epoch(record, focus) if record.data else None
     key = Same(focus), example, flawless
     cause = sketch.cache.remember("cause", key, lambda: cause_of(focus, example, flawless))
+    if isinstance(cause, Unfitted) and (is_edited or not knows_split):
+        cause = None  # training never met this graph
     watched = _watch(sketch, focus, example)
     found, seen = watched.found, focus.exam.graph(example)
     twins = None
@@ -99,7 +107,7 @@ def mistakes_view(sketch: Sketch, model: Model, record: Record) -> Look:
             views.outcome_sentence(focus, example),
             " ",
             views.cause_sentence(focus, example, cause),
-            _remedies(sketch, focus, example, cause),
+            _remedies(sketch, record, focus, example, cause),
         ),
         _columns(
             listed,
@@ -185,7 +193,7 @@ def _watch(sketch: Sketch, mistakes: Mistakes, example: int) -> _Watched:
     """The class that was predicted when it was chosen stays the one explained, through edits."""
     exam, model = mistakes.exam, mistakes.model
     graph, names = exam.graph(example), exam.names(example)
-    key = Same(model), names or sketch.view.training.member
+    key = Same(model), names or (sketch.view.training.member, graph.title)
     last: _Watched | None = sketch.cache.recall("watched", key)
     if last and last.graph == graph.fingerprint:
         return last
@@ -209,7 +217,9 @@ def _flawless_epoch(record: Record, mistakes: Mistakes) -> int | None:
     return curve.index(1) if 1 in curve and mistakes.scores.threshold == USUAL_THRESHOLD else None
 
 
-def _remedies(sketch: Sketch, mistakes: Mistakes, example: int, cause: Cause | None) -> Markup:
+def _remedies(
+    sketch: Sketch, record: Record, mistakes: Mistakes, example: int, cause: Cause | None
+) -> Markup:
     """Buttons that race one against the present network. Compare shows whether it helps."""
     depth, wanted = mistakes.model.spec.depth, ["skip", "norm"]
     if isinstance(cause, Tie):
@@ -219,7 +229,11 @@ def _remedies(sketch: Sketch, mistakes: Mistakes, example: int, cause: Cause | N
     elif isinstance(cause, UnseenClass) or not mistakes.is_wrong(example):
         wanted = []
     elif cause is None or isinstance(cause, Outvoted):
-        wanted = ["mlp", "skip"]
+        # On equal inputs, a network that ignores the edges could tell nothing apart.
+        wanted = ["skip"] if mistakes.exam.graph(example).featureless else ["mlp", "skip"]
+    elif isinstance(cause, Unfitted) and cause.flawless_epoch in record.weights:
+        epoch = setting({"epoch": cause.flawless_epoch})
+        return join(" ", el("button", "Show that epoch", class_="small", data_event=epoch))
     offered = remedies_for(sketch.settings.network, mistakes.exam.graph(example))
     return join([" ", try_button(id)] for id in wanted if id in offered)
 
